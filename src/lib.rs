@@ -1,0 +1,3 @@
+//! WebNN graphs, checked at compile time.
+
+pub use wg_core::*;

@@ -1,0 +1,100 @@
+//! What several test files share.
+#![allow(dead_code, reason = "each test file uses its own part")]
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+use webnn_wg::{Checked, Diagnostics};
+
+/// One line of a `.jsonl` file; `tests/cases/README.md` has the format.
+pub struct Case {
+    pub id: String,
+    pub source: String,
+    pub expect: String,
+    pub line: Option<usize>,
+    pub types: BTreeMap<String, String>,
+}
+
+pub fn files_in(folder: &Path, ending: &str) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap_or_else(|e| panic!("{}: {e}", folder.display()));
+    let paths = entries.map(|entry| entry.unwrap().path());
+    let mut paths: Vec<_> = paths.filter(|path| path.to_string_lossy().ends_with(ending)).collect();
+    assert!(!paths.is_empty(), "no {ending} in {}", folder.display());
+    paths.sort();
+    paths
+}
+
+pub fn string_map(object: &Value) -> BTreeMap<String, String> {
+    let entries = object.as_object().into_iter().flatten();
+    entries.map(|(key, value)| (key.clone(), value.as_str().unwrap().to_owned())).collect()
+}
+
+fn cases_in(folder: &Path) -> Vec<Case> {
+    let read = |line: &str| {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let text = |key: &str| case[key].as_str().unwrap().to_owned();
+        Case {
+            id: text("id"),
+            source: text("source"),
+            expect: text("expect"),
+            line: case["line"].as_u64().map(|line| line as usize),
+            types: string_map(&case["types"]),
+        }
+    };
+    let texts =
+        files_in(folder, ".jsonl").into_iter().map(|path| fs::read_to_string(path).unwrap());
+    texts.flat_map(|text| text.lines().map(read).collect::<Vec<_>>()).collect()
+}
+
+pub fn committed_cases() -> Vec<Case> {
+    cases_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"))
+}
+
+/// The committed cases, and those in the folder that `WG_CASES` names.
+pub fn all_cases() -> Vec<Case> {
+    let mut cases = committed_cases();
+    if let Some(folder) = std::env::var_os("WG_CASES") {
+        cases.extend(cases_in(folder.as_ref()));
+    }
+    cases
+}
+
+/// Each `.webnn` model with its `.expect.json`, from `tests/models` and the folder in `WG_GRAPHS`.
+pub fn models() -> Vec<(PathBuf, Value)> {
+    let committed = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/models");
+    let folders = [committed].into_iter().chain(std::env::var_os("WG_GRAPHS").map(PathBuf::from));
+    let with_expectation = |path: PathBuf| {
+        let text = fs::read_to_string(path.with_extension("expect.json")).unwrap();
+        (path, serde_json::from_str(&text).unwrap())
+    };
+    folders.flat_map(|folder| files_in(&folder, ".webnn")).map(with_expectation).collect()
+}
+
+/// Whether a value has the type `expected`, in which `?` is any one size and spaces do not count.
+pub fn has_type(checked: &Checked, value: &str, expected: &str) -> Result<(), String> {
+    let found = checked.type_of(value).map(ToString::to_string).unwrap_or_default();
+    let parts =
+        |ty: &str| Vec::from_iter(ty.replace(' ', "").split(['[', ',', ']']).map(str::to_owned));
+    let (have, want) = (parts(&found), parts(expected));
+    let is_match =
+        |(have, want): (&String, &String)| have == want || (want == "?" && !have.is_empty());
+    match have.len() == want.len() && have.iter().zip(&want).all(is_match) {
+        true => Ok(()),
+        false => Err(format!("`{value}` is {found}, not {expected}")),
+    }
+}
+
+/// A graph with these declarations and nodes, which exports `y`. Each part has a line of its own.
+pub fn graph(inputs: &str, consts: &str, nodes: &str) -> String {
+    format!(
+        "webnn_graph \"t\" v2 {{\ninputs {{ {inputs} }}\nconsts {{ {consts} }}\nnodes {{ {nodes} }}\noutputs {{ y; }}\n}}"
+    )
+}
+
+/// The code of each error, or none if the graph was accepted.
+pub fn codes<T>(result: &Result<T, Diagnostics>) -> Vec<&str> {
+    let errors = result.as_ref().err().into_iter().flat_map(Diagnostics::errors);
+    errors.map(|error| error.code()).collect()
+}

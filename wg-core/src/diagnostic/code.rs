@@ -1,0 +1,77 @@
+//! The stable words that name each kind of diagnostic.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Level {
+    Error,
+    /// An error that `allow` can lift.
+    Waivable,
+    Warning,
+}
+
+macro_rules! codes {
+    ($($variant:ident $word:literal $level:ident,)*) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub(crate) enum Code {
+            $($variant,)*
+        }
+
+        impl Code {
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub(crate) fn word(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)*
+                }
+            }
+
+            pub(crate) fn level(self) -> Level {
+                match self {
+                    $(Self::$variant => Level::$level,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    Syntax "syntax" Error,
+    Limit "limit" Error,
+    InvalidJson "invalid_json" Error,
+    UnreadableFile "unreadable_file" Error,
+    InvalidSetting "invalid_setting" Error,
+    UnsupportedVersion "unsupported_version" Error,
+    UnknownDtype "unknown_dtype" Error,
+    InvalidNumber "invalid_number" Error,
+    LiteralOperand "literal_operand" Error,
+    InvalidName "invalid_name" Error,
+    DuplicateName "duplicate_name" Error,
+    DuplicateOption "duplicate_option" Error,
+    UnknownName "unknown_name" Error,
+    UseBeforeDefinition "use_before_definition" Error,
+    InvalidShape "invalid_shape" Error,
+    InvalidConstant "invalid_constant" Error,
+    ConflictingBounds "conflicting_bounds" Error,
+    OperandCount "operand_count" Error,
+    ResultCount "result_count" Error,
+    MissingOption "missing_option" Error,
+    InvalidOption "invalid_option" Error,
+    DtypeMismatch "dtype_mismatch" Error,
+    RankMismatch "rank_mismatch" Error,
+    ShapeMismatch "shape_mismatch" Error,
+    TypeAssertion "type_assertion" Error,
+    UnknownType "unknown_type" Error,
+    InvalidWeights "invalid_weights" Error,
+    MissingWeight "missing_weight" Error,
+    WeightMismatch "weight_mismatch" Error,
+    InvalidSize "invalid_size" Error,
+    Unprintable "unprintable" Error,
+    UnknownOp "unknown_op" Waivable,
+    UnknownOption "unknown_option" Waivable,
+    FixedDynamicSize "fixed_dynamic_size" Waivable,
+    NoOutputs "no_outputs" Waivable,
+    PassthroughOutput "passthrough_output" Warning,
+    ImpliedSplits "implied_splits" Warning,
+    IgnoredBound "ignored_bound" Warning,
+    DynInV1 "dyn_in_v1" Warning,
+    Unused "unused" Warning,
+}

@@ -1,0 +1,32 @@
+//! The parser, checker and graph model behind `webnn-wg`. Depend on that crate instead.
+
+mod api;
+mod check;
+mod checked;
+mod data_type;
+mod diagnostic;
+mod draft;
+mod files;
+mod graph;
+mod json;
+mod limits;
+mod lower;
+mod number;
+mod ops;
+mod options;
+mod pipeline;
+mod place;
+mod size;
+mod span;
+mod symbols;
+mod syntax;
+mod tensor_type;
+mod weights;
+
+pub use api::{check, check_file, check_with, parse_wg_text};
+pub use checked::Checked;
+pub use data_type::DataType;
+pub use diagnostic::{Diagnostic, Diagnostics};
+pub use graph::{ConstDecl, ConstInit, Dimension, DynamicDimension, GraphJson, Node, OperandDesc};
+pub use options::Options;
+pub use tensor_type::TensorType;

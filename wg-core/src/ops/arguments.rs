@@ -1,0 +1,279 @@
+//! Reads each option's JSON value as the kind that its entry declares.
+
+use serde_json::Value;
+
+use super::bind::{Context, Site};
+use super::call::{Argument, Tensor};
+use super::entry::{Kind, Length, Outcome, Param};
+use super::hints;
+use super::respell::Edit;
+use crate::data_type::DataType;
+use crate::diagnostic::{Code, Diagnostic, Quoted, count};
+use crate::graph::DynamicDimension;
+use crate::limits::MAX_SIZE;
+use crate::number::Number;
+use crate::place::NodePart;
+use crate::size::Size;
+use crate::symbols::{check_maximum, dynamic_in_v1};
+use crate::tensor_type::check_rank;
+
+const UNSIGNED_MAX: i128 = u32::MAX as i128;
+
+pub(super) struct Reader<'a, 'r, 'c> {
+    pub site: &'r Site<'a>,
+    /// The first operand, if its type is known. Checks that need it are skipped otherwise.
+    pub input: Option<Tensor<'a>>,
+    pub context: &'r mut Context<'c>,
+}
+
+/// An option's value, or one item of its list.
+#[derive(Clone, Copy)]
+struct Written<'a> {
+    key: &'static str,
+    kind: &'a Kind,
+    value: &'a Value,
+    part: NodePart<'static>,
+}
+
+impl<'a> Reader<'a, '_, '_> {
+    pub(super) fn read(
+        &mut self,
+        param: &'a Param,
+        key: &'static str,
+        value: &'a Value,
+    ) -> Outcome<Argument<'a>> {
+        let (kind, part) = (&param.kind, NodePart::Value(key));
+        let written = Written { key, kind, value, part };
+        let argument = self.read_kind(written)?;
+        if let Some(standard) = standard_form(&argument, value) {
+            let key = if param.misread_alias == Some(key) { param.name } else { key };
+            self.context.edits.push(Edit::Set(key, standard));
+        }
+        Ok(argument)
+    }
+
+    fn read_kind(&mut self, written: Written<'a>) -> Outcome<Argument<'a>> {
+        let rank = self.input.map(Tensor::rank);
+        Ok(match (*written.kind, written.value) {
+            (Kind::Anything, value) | (Kind::Text | Kind::Operand(_), value @ Value::String(_)) => {
+                Argument::Json(value)
+            }
+            (Kind::Operand(_), _) => return Err(self.not_an_operand(written)),
+            (Kind::Bool, Value::Bool(flag)) => Argument::Bool(*flag),
+            (Kind::Bool | Kind::Text, _) => return Err(self.wrong_kind(written)),
+            (Kind::Unsigned(least), _) => Argument::Int(self.int(written, least, UNSIGNED_MAX)?),
+            (Kind::Signed, _) => Argument::Int(self.int(written, -MAX_SIZE - 1, MAX_SIZE)?),
+            (Kind::List(length, least), _) => self.ints(written, length, least)?,
+            (Kind::Splits, Value::Array(_)) => self.ints(written, Length::Any, 1)?,
+            (Kind::Splits, _) => Argument::Int(self.int(written, 1, UNSIGNED_MAX)?),
+            (Kind::Axis, _) => Argument::Int(self.axis(written, rank)?),
+            (Kind::Axes(length), _) => self.axes(written, length, rank)?,
+            (Kind::NewAxes, value) => {
+                let added = value.as_array().map_or(0, Vec::len);
+                self.axes(written, Length::Any, rank.map(|rank| rank + added))?
+            }
+            (Kind::Sizes(length), _) => Argument::Sizes(self.sizes(written, length)?),
+            (Kind::Reshaping, _) => Argument::Sizes(self.sizes(written, Length::Any)?),
+            (Kind::Float, value) => self.number(written, Number::from_json(value))?,
+            (Kind::Number, value) => self.number(written, Number::from_json_or_string(value))?,
+            (Kind::Scales, _) => self.scales(written)?,
+            (Kind::Choice(words), _) => Argument::Word(self.word(written, words)?),
+            (Kind::Choices(length, words), value) => {
+                for item in self.items(written, Length::Exactly(length))? {
+                    self.word(item, words)?;
+                }
+                Argument::Json(value)
+            }
+            (Kind::DataType(allowed), _) => Argument::DataType(self.data_type(written, allowed)?),
+        })
+    }
+
+    fn error(&self, written: Written, message: String) -> Diagnostic {
+        self.site.error(Code::InvalidOption, written.part, message)
+    }
+
+    fn wrong_kind(&self, written: Written) -> Diagnostic {
+        let Written { key, kind, value, .. } = written;
+        let found = value.to_string();
+        let error = self.error(written, format!("`{key}` takes {kind}, not {}", Quoted(&found)));
+        match hints::corrected_value(kind, value) {
+            Some(meant) => error.help(format_args!("write {}", Quoted(&meant))),
+            None => error,
+        }
+    }
+
+    fn not_an_operand(&self, written: Written) -> Diagnostic {
+        let (key, found) = (written.key, written.value.to_string());
+        let message = format!("`{key}` takes the name of a value, not {}", Quoted(&found));
+        let error = self.error(written, message).help(format_args!(
+            "write `{key}=name`, with an input, a constant or an earlier result"
+        ));
+        match written.value.is_u64() {
+            true => error.note("an operand's index cannot be trusted: loading renumbers operands"),
+            false => error,
+        }
+    }
+
+    fn items(
+        &self,
+        written: Written<'a>,
+        length: Length,
+    ) -> Outcome<impl Iterator<Item = Written<'a>> + use<'a>> {
+        let Written { key, value, .. } = written;
+        let items = value.as_array().ok_or_else(|| self.wrong_kind(written))?;
+        let found = || count(items.len(), "item");
+        match (length, self.input) {
+            (Length::Exactly(needed), _) if items.len() != needed => {
+                let message = format!("`{key}` has {}, but needs {needed}", found());
+                let error = self.error(written, message);
+                return Err(hints::list_layout(key).into_iter().fold(error, Diagnostic::help));
+            }
+            (Length::PerAxis, Some(input)) if items.len() != input.rank() => {
+                let (found, rank) = (found(), input.rank());
+                let message =
+                    format!("`{key}` has {found}, but needs {rank}, one for each axis: {input}");
+                return Err(self.error(written, message));
+            }
+            _ => {}
+        }
+        Ok(items.iter().enumerate().map(move |(index, value)| {
+            let part = NodePart::Item(key, index);
+            Written { value, part, ..written }
+        }))
+    }
+
+    fn whole(&self, written: Written) -> Outcome<i128> {
+        let whole = Number::from_json(written.value).and_then(Number::whole);
+        whole.ok_or_else(|| self.wrong_kind(written))
+    }
+
+    fn int(&self, written: Written, least: i128, most: i128) -> Outcome<i128> {
+        let number = self.whole(written)?;
+        if (least..=most).contains(&number) {
+            return Ok(number);
+        }
+        let (key, found) = (written.key, written.value);
+        let message = format!("`{key}` takes numbers from {least} to {most}, not {found}");
+        Err(self.error(written, message))
+    }
+
+    fn ints(&self, written: Written<'a>, length: Length, least: i128) -> Outcome<Argument<'a>> {
+        let items = self.items(written, length)?;
+        let numbers = items.map(|item| self.int(item, least, UNSIGNED_MAX));
+        numbers.collect::<Outcome<_>>().map(Argument::Ints)
+    }
+
+    fn axis(&self, written: Written, rank: Option<usize>) -> Outcome<i128> {
+        let (axis, key) = (self.whole(written)?, written.key);
+        let (Some(input), Some(rank)) = (self.input, rank.map(|rank| rank as i128)) else {
+            return self.int(written, 0, UNSIGNED_MAX);
+        };
+        if (0..rank).contains(&axis) {
+            return Ok(axis);
+        }
+        if (-rank..0).contains(&axis) {
+            let message =
+                format!("`{key}` has the negative axis {axis}, which WebNN does not allow");
+            let advice = format!("write {}, since {input}", rank + axis);
+            return Err(self.error(written, message).help(advice));
+        }
+        let error = self.error(written, format!("there is no axis {}: {input}", written.value));
+        Err(match rank {
+            0 => error.help("a scalar has no axes"),
+            _ => error.help(format_args!("`{key}` can be from 0 to {}", rank - 1)),
+        })
+    }
+
+    fn axes(
+        &self,
+        written: Written<'a>,
+        length: Length,
+        rank: Option<usize>,
+    ) -> Outcome<Argument<'a>> {
+        let mut axes = Vec::new();
+        for item in self.items(written, length)? {
+            let axis = self.axis(item, rank)?;
+            if axes.contains(&axis) {
+                return Err(self.error(item, format!("`{}` has axis {axis} twice", written.key)));
+            }
+            axes.push(axis);
+            check_rank(axes.len()).map_err(|error| self.site.place(error, written.part))?;
+        }
+        Ok(Argument::Ints(axes.into()))
+    }
+
+    fn sizes(&mut self, written: Written<'a>, length: Length) -> Outcome<Vec<Size>> {
+        let rank = written.value.as_array().map_or(0, Vec::len);
+        check_rank(rank).map_err(|error| self.site.place(error, written.part))?;
+        let mut sizes = Vec::with_capacity(rank);
+        let mut left_open = Vec::new();
+        for item in self.items(written, length)? {
+            match DynamicDimension::from_value(item.value) {
+                Some(dimension) => sizes.push(self.dynamic_size(item, &dimension)?),
+                None if item.value == -1 => left_open.push(item),
+                None => sizes.push(Size::Fixed(self.int(item, 1, MAX_SIZE)?)),
+            }
+        }
+        let Some(&open) = left_open.first() else {
+            return Ok(sizes);
+        };
+        let message = format!("`{}` has -1, but WebNN does not work out sizes", written.key);
+        let input = self.input.filter(|_| matches!(written.kind, Kind::Reshaping));
+        let input = input.filter(|_| left_open.len() == 1);
+        Err(self.error(open, message).help(hints::open_size(input, &sizes)))
+    }
+
+    fn dynamic_size(&mut self, item: Written, dimension: &DynamicDimension) -> Outcome<Size> {
+        check_maximum(dimension).map_err(|error| self.site.place(error, item.part))?;
+        let context = &mut self.context;
+        let in_v1 = (context.is_v1 && context.symbols.is_empty()).then(dynamic_in_v1);
+        let (size, ignored_bound) = context.symbols.size(dimension);
+        for warning in in_v1.into_iter().chain(ignored_bound) {
+            context.report.add(self.site.place(warning, item.part));
+        }
+        Ok(size)
+    }
+
+    fn number(&self, written: Written, number: Option<Number>) -> Outcome<Argument<'a>> {
+        number.map(Argument::Number).ok_or_else(|| self.wrong_kind(written))
+    }
+
+    fn scales(&self, written: Written<'a>) -> Outcome<Argument<'a>> {
+        let scales = self.items(written, Length::Any)?.map(|item| {
+            let narrowed = item.value.as_f64().map(|wide| wide as f32);
+            narrowed.filter(|scale| scale.is_finite()).ok_or_else(|| self.wrong_kind(item))
+        });
+        scales.collect::<Outcome<_>>().map(Argument::Scales)
+    }
+
+    fn word(&self, written: Written, words: &[&'static str]) -> Outcome<&'static str> {
+        let found = words.iter().find(|word| written.value == **word);
+        found.copied().ok_or_else(|| self.wrong_kind(written))
+    }
+
+    fn data_type(&self, written: Written, allowed: &[DataType]) -> Outcome<DataType> {
+        let name = written.value.as_str().unwrap_or_default();
+        let named = DataType::from_long_name(name).or_else(|| DataType::from_short_name(name));
+        let valid = named.filter(|data_type| allowed.contains(data_type));
+        valid.ok_or_else(|| self.wrong_kind(written))
+    }
+}
+
+/// What to write instead of `f16` for a type or `1.0` for an integer. rustnn reads neither.
+fn standard_form(argument: &Argument, written: &Value) -> Option<Value> {
+    let integer = |value: &Value| match Number::from_json(value).and_then(Number::whole) {
+        Some(whole) => Number::Integer(whole).to_json(),
+        None => value.clone(),
+    };
+    match (argument, written) {
+        (Argument::DataType(data_type), _) if written != data_type.long_name() => {
+            Some(data_type.long_name().into())
+        }
+        (Argument::Int(_), _) if written.is_f64() => Some(integer(written)),
+        (Argument::Ints(_) | Argument::Sizes(_), Value::Array(items)) => {
+            let has_float = items.iter().any(Value::is_f64);
+            has_float.then(|| items.iter().map(integer).collect())
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,92 @@
+//! Normalization.
+
+use super::prelude::*;
+use super::window::{IMAGE_LAYOUTS, Image};
+
+const EPSILON: Param = float("epsilon", "1e-5");
+const SCALE: Operand = operand("scale", same_as("input"));
+const BIAS: Operand = operand("bias", same_as("input"));
+const HAS_SCALE: Param = presence("hasScale").alias("has_scale");
+const HAS_BIAS: Param = presence("hasBias").alias("has_bias");
+
+pub(super) const OPS: &[Op] = &[
+    // Its scale and bias are never positional: ONNX puts them before the mean, WebNN after, and
+    // all four have one shape, so a mix-up would pass unseen.
+    op("batchNormalization", "Normalizes each feature with a given mean and variance.")
+        .operands(&[
+            operand("input", FLOATS).min_rank(1),
+            operand("mean", same_as("input")).rank(1),
+            operand("variance", same_as("input")).rank(1),
+        ])
+        .params(&[
+            SCALE.rank(1).by_name(),
+            BIAS.rank(1).by_name(),
+            param("axis", Kind::Axis, Preset::Int(1)),
+            EPSILON,
+        ])
+        .known_as(&["batchnorm", "batchnorm1d", "batchnorm2d"])
+        .result(|call| {
+            let (input, axis) = (call.input(), call.axis("axis"));
+            if axis >= input.rank() {
+                let message = format!("`axis` is {axis} by default, but {input}");
+                return Err(call.error(Code::InvalidOption, message).help("write `axis=0`"));
+            }
+            per_feature(call, &["mean", "variance", "scale", "bias"], &[axis])
+        }),
+    op("instanceNormalization", "Normalizes each channel of each image over its height and width.")
+        .operands(&[operand("input", FLOATS).rank(4)])
+        .params(&[
+            trailing(SCALE.rank(1), "hasScale"),
+            trailing(BIAS.rank(1), "hasBias"),
+            EPSILON,
+            choice("layout", IMAGE_LAYOUTS),
+            HAS_SCALE,
+            HAS_BIAS,
+        ])
+        .known_as(&["instancenorm", "instancenorm2d"])
+        .result(|call| {
+            let channels = Image::new(call, "input", "layout").axis('c');
+            per_feature(call, &["scale", "bias"], &[channels.index])
+        }),
+    op("layerNormalization", "Normalizes over `axes`. `scale` and `bias` have those axes' sizes.")
+        .operands(FLOAT_INPUT)
+        .params(&[
+            trailing(SCALE, "hasScale"),
+            trailing(BIAS, "hasBias"),
+            optional("axes", Kind::Axes(Length::Any), "all but the first"),
+            EPSILON,
+            HAS_SCALE,
+            HAS_BIAS,
+        ])
+        .known_as(&["layernorm"])
+        .result(|call| {
+            let rank = call.input().rank();
+            if let Some(axes) = call.axes("axes") {
+                return per_feature(call, &["scale", "bias"], &axes);
+            }
+            per_feature(call, &["scale", "bias"], &Vec::from_iter(1..rank)).map_err(|error| {
+                let last = rank.saturating_sub(1);
+                error.help(format_args!(
+                    "`axes` defaults to all but the first; for only the last, write `axes=[{last}]`"
+                ))
+            })
+        }),
+];
+
+const fn presence(name: &'static str) -> Param {
+    optional(name, Kind::Bool, "`false` skips that positional operand").dialect()
+}
+
+const fn trailing(operand: Operand, flag: &'static str) -> Param {
+    operand.by_name().position(Position::Named { flag: Some(flag) })
+}
+
+/// Requires each of `roles` to have the input's sizes along `axes`.
+fn per_feature(call: &Call, roles: &[&str], axes: &[usize]) -> Outcome {
+    let input = call.input();
+    let sizes: Vec<_> = axes.iter().map(|&axis| input.shape()[axis].clone()).collect();
+    for role in roles {
+        call.require_shape(role, &sizes, format_args!("the input's along the axes {axes:?}"))?;
+    }
+    Ok(input.ty.clone())
+}

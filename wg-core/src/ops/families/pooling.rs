@@ -1,0 +1,123 @@
+//! Pooling and resampling.
+
+use super::prelude::*;
+use super::window::*;
+use crate::diagnostic::{clip, list};
+use crate::size::Verdict;
+
+const FLOAT_IMAGE: &[Operand] = &[operand("input", FLOATS).rank(4)];
+const NUMBER_IMAGE: &[Operand] = &[operand("input", NUMBERS).rank(4)];
+const LAYOUT: Param = choice("layout", IMAGE_LAYOUTS);
+const POOL_PARAMS: &[Param] = &[
+    optional("windowDimensions", Kind::List(Length::Exactly(2), 1), "the whole image"),
+    PADDING,
+    STRIDES,
+    DILATIONS,
+    LAYOUT,
+    choice("outputShapeRounding", &["floor", "ceil"]).misread_alias("roundingType"),
+    OUTPUT_SIZES,
+    AUTO_PAD,
+];
+const RESAMPLED: Dtypes =
+    Dtypes::OneOf(&[DataType::Float32, DataType::Float16, DataType::Int8, DataType::Uint8]);
+
+pub(super) const OPS: &[Op] = &[
+    pool("averagePool2d", "The mean of each window.", FLOAT_IMAGE).known_as(&[
+        "averagepool",
+        "avgpool",
+        "avgpool2d",
+    ]),
+    pool("l2Pool2d", "The L2 norm of each window.", FLOAT_IMAGE).known_as(&["lppool", "l2pool"]),
+    pool("maxPool2d", "The largest of each window.", NUMBER_IMAGE).known_as(&["maxpool"]),
+    global_pool("globalAveragePool", "The mean over height and width.", FLOAT_IMAGE)
+        .known_as(&["adaptiveavgpool2d"]),
+    global_pool("globalMaxPool", "The largest over height and width.", NUMBER_IMAGE),
+    op("resample2d", "Resizes two axes, to `sizes` or else by `scales`, rounding down.")
+        .operands(&[operand("input", RESAMPLED).rank(4)])
+        .params(&[
+            choice("mode", &["nearest-neighbor", "linear"]),
+            optional("scales", Kind::Scales, "[1, 1]").or_empty(),
+            optional("sizes", Kind::List(Length::Exactly(2), 1), "from `scales`"),
+            param("axes", Kind::Axes(Length::Exactly(2)), Preset::Ints(&[2, 3])).or_empty(),
+        ])
+        .known_as(&["resize", "upsample", "interpolate", "resample"])
+        .result(resample2d),
+];
+
+const fn pool(name: &'static str, summary: &'static str, input: &'static [Operand]) -> Op {
+    op(name, summary).operands(input).params(POOL_PARAMS).result(pool2d)
+}
+
+const fn global_pool(name: &'static str, summary: &'static str, input: &'static [Operand]) -> Op {
+    op(name, summary).operands(input).params(&[LAYOUT]).dialect().result(|call| {
+        let input = Image::new(call, "input", "layout");
+        Ok(input.with(input.axis('c').size, &[Size::ONE, Size::ONE]))
+    })
+}
+
+fn pool2d(call: &mut Call) -> Outcome {
+    let input = Image::new(call, "input", "layout");
+    let window = match call.optional_ints("windowDimensions") {
+        Some(window) => [0, 1].map(|i| Size::Fixed(window[i])),
+        None => input.extent(),
+    };
+    let mut slides = Slide::both(call, input, &window);
+    apply_auto_pad(call, &mut slides, |_, slide| slide.same_padding())?;
+    let extent = match call.optional_ints("outputSizes") {
+        Some(sizes) => asked_extent(call, &slides, [0, 1].map(|i| Size::Fixed(sizes[i])))?,
+        None => {
+            let round_up = call.word("outputShapeRounding") == "ceil";
+            [slides[0].output(call, round_up)?, slides[1].output(call, round_up)?]
+        }
+    };
+    Ok(input.with(input.axis('c').size, &extent))
+}
+
+/// `outputSizes` only picks the rounding, which is the same for both directions. The specification's
+/// steps for it are garbled, so this follows Chromium, for which the window must also fit whole.
+fn asked_extent(call: &Call, slides: &[Slide; 2], asked: [Size; 2]) -> Outcome<[Size; 2]> {
+    let down = [slides[0].output(call, false)?, slides[1].output(call, false)?];
+    let up = [slides[0].output(call, true)?, slides[1].output(call, true)?];
+    let mismatch = |code| {
+        let [asked, down, up] = [&asked, &down, &up].map(list);
+        let message = format!("`outputSizes` is {asked}, but {}", call.input());
+        let error = call.option_error(code, "outputSizes", message);
+        error.help(format_args!("it must be {down} to round down, or {up} to round up"))
+    };
+    let rounds_down = down.iter().zip(&asked).all(|(a, b)| a.compare(b) != Verdict::Never);
+    for (steps, asked) in if rounds_down { &down } else { &up }.iter().zip(&asked) {
+        call.unify(steps, asked, mismatch)?;
+    }
+    Ok(asked)
+}
+
+fn resample2d(call: &mut Call) -> Outcome {
+    let input = call.input();
+    let mut shape = input.shape().to_vec();
+    for (i, &axis) in call.ints("axes").iter().enumerate() {
+        let size = &mut shape[axis as usize];
+        match (call.optional_ints("sizes"), call.argument("scales")) {
+            (Some(sizes), _) => *size = Size::Fixed(sizes[i]),
+            (None, Argument::Scales(scales)) if scales.len() == 2 && scales[i] > 0.0 => {
+                *size = scale(size, scales[i]);
+            }
+            (None, Argument::Scales(scales)) => {
+                let message =
+                    format!("`scales` takes {}, not {}", Kind::Scales, clip(&list(scales)));
+                return Err(call.option_error(Code::InvalidOption, "scales", message));
+            }
+            (None, _) => {}
+        }
+    }
+    Ok(input.reshaped(shape))
+}
+
+/// Exact, since an `f32` is a fraction over a power of two: 10 times 0.7 rounds down to 6.
+fn scale(size: &Size, factor: f32) -> Size {
+    let (mut numerator, mut denominator) = (f64::from(factor), 1_i128);
+    while numerator.fract() != 0.0 && denominator < 1 << 60 {
+        numerator *= 2.0;
+        denominator *= 2;
+    }
+    (size * numerator as i128).floor_div(denominator)
+}

@@ -1,0 +1,35 @@
+//! The operator table, and the driver that checks a call against an entry.
+
+mod arguments;
+mod bind;
+mod call;
+mod describe;
+mod entry;
+mod families;
+mod hints;
+mod operands;
+#[cfg(test)]
+mod reference;
+mod respell;
+mod shapes;
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+pub(crate) use bind::{Context, Site, Used, apply};
+pub(crate) use call::{Label, Tensor};
+pub(crate) use entry::Op;
+pub(crate) use hints::{named_argument, unknown_op};
+pub(crate) use respell::Edit;
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Op> {
+    families::ALL.iter().flat_map(|(_, ops)| *ops)
+}
+
+pub(crate) fn find(name: &str) -> Option<&'static Op> {
+    static BY_NAME: LazyLock<HashMap<&str, &Op>> =
+        LazyLock::new(|| all().map(|op| (op.name, op)).collect());
+    // webnn-graph writes `y = x;` as an operator with no name.
+    let name = if name.is_empty() { "identity" } else { name };
+    BY_NAME.get(name).copied()
+}

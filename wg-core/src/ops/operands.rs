@@ -1,0 +1,203 @@
+//! Checks the number, data types and ranks of a call's operands.
+
+use serde_json::Value;
+
+use super::bind::{Context, Given, Site, Used};
+use super::call::Tensor;
+use super::entry::{Count, Dtypes, Kind, Op, Operand, Param, Position, Rank};
+use super::respell::Edit;
+use crate::data_type::DataType;
+use crate::diagnostic::{Code, Diagnostic, count, one_of};
+use crate::limits::MAX_TENSOR_COUNT;
+use crate::place::NodePart;
+
+pub(super) struct Bound<'a> {
+    /// The operands that passed, under their names in the table.
+    pub operands: Vec<(&'static str, Tensor<'a>)>,
+    /// The first operand, if it passed.
+    pub input: Option<Tensor<'a>>,
+    /// Whether all of them passed.
+    pub is_complete: bool,
+    pub has_stray_operand: bool,
+}
+
+pub(super) fn bind<'a>(
+    op: &Op,
+    site: &Site<'a>,
+    given: &[Given],
+    context: &mut Context,
+) -> Bound<'a> {
+    let mut bound = Bound {
+        operands: Vec::with_capacity(site.node.inputs.len()),
+        input: None,
+        is_complete: true,
+        has_stray_operand: false,
+    };
+    let trailing = trailing_options(op, site, given);
+    if let Err(error) = check_count(op, site, trailing.len()) {
+        bound.is_complete = false;
+        bound.has_stray_operand = site.node.inputs.len() > op.operands.len();
+        // A stray word that names no value has its error already.
+        if !(bound.has_stray_operand
+            && matches!(site.operands[op.operands.len()], Used::Unresolved))
+        {
+            context.report.add(error);
+        }
+        return bound;
+    }
+    let used = site.node.inputs.len().saturating_sub(op.operands.len());
+    let is_kept = used == trailing.len() && trailing.iter().all(|p| p.position == Position::Kept);
+    let trailing = &trailing[..used.min(trailing.len())];
+    if !is_kept {
+        let moves = trailing.iter().rev().map(|p| Edit::NameLastOperand(p.name));
+        context.edits.extend(moves);
+    }
+
+    let mut add = |operand: &Operand, part| {
+        let checked = site.tensor(part).map(|t| check(operand, t, &bound.operands, site));
+        match checked {
+            Some(Ok(tensor)) => bound.operands.push((operand.name, tensor)),
+            // One operand of the wrong kind often makes the rest look wrong too.
+            Some(Err(error)) if bound.is_complete => {
+                context.report.add(error);
+                bound.is_complete = false;
+            }
+            _ => bound.is_complete = false,
+        }
+    };
+    let declared = op.operands.iter();
+    let declared = declared.chain(trailing.iter().filter_map(|param| operand_of(param)));
+    for (position, operand) in declared.cycle().take(site.node.inputs.len()).enumerate() {
+        add(operand, NodePart::Operand(position));
+    }
+    for (param, written) in op.params.iter().zip(given) {
+        if let (Some(operand), Some((key, Value::String(_)))) = (operand_of(param), written) {
+            add(operand, NodePart::Value(key));
+        }
+    }
+    for (param, written) in op.params.iter().zip(given) {
+        if written.is_some() && trailing.iter().any(|other| other.name == param.name) {
+            let message = format!("`{}` is given both by position and by name", param.name);
+            let error = site.error(Code::DuplicateOption, NodePart::Key(param.name), message);
+            context.report.add(error);
+        }
+    }
+    let first = bound.operands.first().map(|(_, tensor)| *tensor);
+    bound.input = first.filter(|tensor| tensor.part == NodePart::Operand(0));
+    bound
+}
+
+fn operand_of(param: &Param) -> Option<&Operand> {
+    match &param.kind {
+        Kind::Operand(operand) => Some(operand),
+        _ => None,
+    }
+}
+
+/// The options that operands past the usual ones would stand for, in order.
+fn trailing_options(op: &Op, site: &Site, given: &[Given]) -> Vec<&'static Param> {
+    if site.node.inputs.len() <= op.operands.len() {
+        return Vec::new();
+    }
+    let is_off = |flag: &str| {
+        let mut options = op.params.iter().zip(given);
+        options
+            .any(|(p, written)| p.name == flag && matches!(written, Some((_, Value::Bool(false)))))
+    };
+    let may_trail = |param: &&Param| match param.position {
+        Position::Never => false,
+        Position::Kept => true,
+        Position::Named { flag } => !flag.is_some_and(is_off),
+    };
+    op.params.iter().filter(may_trail).collect()
+}
+
+fn check_count(op: &Op, site: &Site, trailing: usize) -> Result<(), Diagnostic> {
+    let given = site.node.inputs.len();
+    let needed = op.operands.iter().filter(|o| o.count != Count::Optional);
+    let (least, most) = match op.is_variadic() {
+        true => (1, MAX_TENSOR_COUNT),
+        false => (needed.count(), op.operands.len() + trailing),
+    };
+    if (least..=most).contains(&given) {
+        return Ok(());
+    }
+    let takes = match op.is_variadic() {
+        true => format!("from 1 to {most} operands"),
+        false => count(op.operands.len(), "operand"),
+    };
+    let part = if given > most { NodePart::Operand(most) } else { NodePart::Call };
+    let error = site
+        .error(Code::OperandCount, part, format!("expected {takes}, found {given}"))
+        .help(format_args!("write `{}`", op.signature()));
+    let named = op.params.iter().filter_map(operand_of);
+    let named: Vec<_> = named.map(|operand| format!("`{}=`", operand.name)).collect();
+    Err(match given > most && !named.is_empty() {
+        true => error.help(format_args!("pass other operands by name: {}", one_of(named))),
+        false => error,
+    })
+}
+
+fn check<'a>(
+    operand: &Operand,
+    tensor: Tensor<'a>,
+    earlier: &[(&'static str, Tensor<'a>)],
+    site: &Site,
+) -> Result<Tensor<'a>, Diagnostic> {
+    let role = operand.name;
+    let named = |name: &str| Some(earlier.iter().find(|(role, _)| *role == name)?.1);
+    let error = |code, message: String| {
+        site.with_definition(site.error(code, tensor.part, message), tensor)
+    };
+    // Each of a list of operands is like the first.
+    let is_repeat = operand.count == Count::OneOrMore && named(role).is_some();
+    let (dtypes, rank) = match is_repeat {
+        true => (Dtypes::SameAs(role), Rank::SameAs(role)),
+        false => (operand.dtypes, operand.rank),
+    };
+    match dtypes {
+        Dtypes::OneOf(allowed) if !allowed.contains(&tensor.dtype()) => {
+            let message = format!("{tensor}, but the operand `{role}` must be {dtypes}");
+            let nearest = nearest_type(tensor.dtype(), allowed);
+            return Err(error(Code::DtypeMismatch, message).help(cast(tensor, nearest)));
+        }
+        Dtypes::SameAs(other) => {
+            if let Some(other) = named(other).filter(|other| other.dtype() != tensor.dtype()) {
+                let message = format!("data types differ: {other} but {tensor}");
+                return Err(error(Code::DtypeMismatch, message).help(cast(tensor, other.dtype())));
+            }
+        }
+        Dtypes::OneOf(_) => {}
+    }
+    match rank {
+        Rank::Within(least, most) if !(least..=most).contains(&tensor.rank()) => {
+            let found = tensor.rank();
+            let message =
+                format!("{tensor}, of rank {found}, but the operand `{role}` must have {rank}");
+            Err(error(Code::RankMismatch, message).help(RESHAPE))
+        }
+        Rank::SameAs(other) => match named(other).filter(|other| other.rank() != tensor.rank()) {
+            Some(other) => {
+                let message = format!("ranks differ: {other} but {tensor}");
+                Err(error(Code::RankMismatch, message).help(RESHAPE))
+            }
+            None => Ok(tensor),
+        },
+        Rank::Within(..) => Ok(tensor),
+    }
+}
+
+const RESHAPE: &str = "`reshape` can add or remove axes of size 1";
+
+/// The allowed type that loses the least.
+fn nearest_type(found: DataType, allowed: &[DataType]) -> DataType {
+    let is_integer = |data_type: DataType| data_type.integer_range().is_some();
+    let distance =
+        |other: &DataType| (is_integer(*other) != is_integer(found), other.bits() <= found.bits());
+    allowed.iter().copied().min_by_key(distance).unwrap_or(found)
+}
+
+fn cast(tensor: Tensor, to: DataType) -> String {
+    let (value, to) = (tensor.label.code(), to.long_name());
+    format!("convert it with `cast({value}, to=\"{to}\")`")
+}

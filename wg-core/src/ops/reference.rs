@@ -1,0 +1,92 @@
+//! Writes `docs/operators.md` from the table, and tests the table as a whole.
+
+use std::fmt::Write;
+
+use super::entry::{Count, Kind, Op, Param, Position};
+use super::{all, families};
+use crate::graph::OPERAND_KEYS;
+
+const INTRODUCTION: &str = "\
+# Operators
+
+<!-- Generated from the operator table: UPDATE_DOCS=1 cargo test -p wg-core reference -->
+
+Tensors are positional and everything else is named. Every node may also have `label` (a string) and
+`metadata` (anything). `null` asks for an option's default, and so does `\"\"` where it takes a word.
+
+A dagger (†) marks what real files use but the WebNN specification does not have; see
+[the dialect](language.md#the-dialect). \"Any type\" includes `i4` and `u4`.
+";
+
+fn page() -> String {
+    let mut out = INTRODUCTION.to_owned();
+    for (family, ops) in families::ALL {
+        writeln!(out, "\n## {family}").unwrap();
+        for op in ops {
+            section(&mut out, op).unwrap();
+        }
+    }
+    out
+}
+
+fn dagger(is_standard: bool) -> &'static str {
+    if is_standard { "" } else { " †" }
+}
+
+fn section(out: &mut String, op: &Op) -> std::fmt::Result {
+    writeln!(out, "\n### {}{}\n", op.name, dagger(op.is_standard))?;
+    writeln!(out, "`{}`: {}\n", op.signature(), op.summary)?;
+    writeln!(out, "| Argument | Takes | Default |\n|---|---|---|")?;
+    for operand in op.operands {
+        let default = match operand.count {
+            Count::Optional => "none †",
+            Count::One | Count::OneOrMore => "required",
+        };
+        let (name, dtypes, rank) = (operand.name, operand.dtypes, operand.rank);
+        writeln!(out, "| `{name}` | {dtypes}; {rank} | {default} |")?;
+    }
+    for param in op.params {
+        let empty = if param.empty_is_default { "; also for `[]` †" } else { "" };
+        writeln!(out, "| {} | {} | {}{empty} |", spellings(param), param.kind, param.preset)?;
+    }
+    Ok(())
+}
+
+fn spellings(param: &Param) -> String {
+    let mut text = format!("`{}=`{}", param.name, dagger(param.is_standard));
+    for alias in param.alias.iter().chain(&param.misread_alias) {
+        text += &format!(", `{alias}=` †");
+    }
+    if param.position != Position::Never {
+        text += ", or the next operand †";
+    }
+    text
+}
+
+#[test]
+fn reference_page_is_current() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/operators.md");
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        std::fs::write(path, page()).unwrap();
+    }
+    let committed = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    assert!(
+        committed == page(),
+        "docs/operators.md is stale; its first lines say how to update it"
+    );
+}
+
+#[test]
+fn table_has_each_standard_operator_once() {
+    let names: std::collections::HashSet<_> = all().map(|op| op.name).collect();
+    assert_eq!(names.len(), all().count());
+    assert_eq!(all().filter(|op| op.is_standard).count(), 95);
+}
+
+#[test]
+fn operand_options_are_those_that_the_format_resolves() {
+    for param in all().flat_map(|op| op.params) {
+        let is_operand = matches!(param.kind, Kind::Operand(_));
+        assert_eq!(is_operand, OPERAND_KEYS.contains(&param.name), "{}", param.name);
+    }
+}

@@ -1,0 +1,143 @@
+//! The comparisons that shape rules are made of. Each serves static and dynamic sizes alike.
+
+use std::fmt;
+
+use super::call::{Axis, Call, Tensor};
+use super::entry::Outcome;
+use crate::diagnostic::{Code, Diagnostic, list};
+use crate::place::NodePart;
+use crate::size::{Size, Verdict};
+
+impl Call<'_> {
+    /// The size that `a` and `b` share. `mismatch` makes the error, given its code.
+    pub(super) fn unify(
+        &self,
+        a: &Size,
+        b: &Size,
+        mismatch: impl FnOnce(Code) -> Diagnostic,
+    ) -> Outcome<Size> {
+        self.judge(a, b, mismatch)?;
+        Ok(if b.fixed().is_some() { b } else { a }.clone())
+    }
+
+    fn judge(
+        &self,
+        a: &Size,
+        b: &Size,
+        mismatch: impl FnOnce(Code) -> Diagnostic,
+    ) -> Outcome<Verdict> {
+        match a.compare(b) {
+            Verdict::Never => Err(mismatch(Code::ShapeMismatch)),
+            Verdict::OnlyIfFixed if !self.allows_fixed_sizes => Err(mismatch(Code::FixedDynamicSize)
+                .note(format_args!("{a} equals {b} only if a dynamic size takes one fixed value"))
+                .help("use the same `dyn` on both sides, or make the size static; `allow(fixed_dynamic_size)` accepts it as it is")),
+            verdict => Ok(verdict),
+        }
+    }
+
+    fn pair_error(&self, code: Code, a: Tensor, b: Tensor, problem: &str) -> Diagnostic {
+        let error = self.error(code, format_args!("{problem}: {a} but {b}"));
+        self.site.with_definition(self.site.with_definition(error, a), b)
+    }
+
+    /// `what` names the two sizes, as in "inner sizes".
+    pub(super) fn same_size(&self, a: Axis, b: Axis, what: &str) -> Outcome<Size> {
+        self.unify(a.size, b.size, |code| {
+            self.pair_error(code, a.tensor, b.tensor, &format!("{what} differ"))
+                .help(format_args!("{a} must equal {b}"))
+        })
+    }
+
+    /// Requires the shape `expected` of the operand `role`, if it is given. `layout` explains it.
+    pub(super) fn require_shape(
+        &self,
+        role: &str,
+        expected: &[Size],
+        layout: impl fmt::Display,
+    ) -> Outcome<()> {
+        let Some(tensor) = self.optional_operand(role) else {
+            return Ok(());
+        };
+        let error = |code| {
+            let expected = format!("{}{}", tensor.dtype(), list(expected));
+            let message = format!("{tensor}, but the operand `{role}` must be {expected}");
+            let error = self.operand_error(code, tensor, message);
+            error.help(format_args!("its shape is {layout}, and {}", self.input()))
+        };
+        if tensor.rank() != expected.len() {
+            return Err(error(Code::RankMismatch));
+        }
+        for (index, size) in expected.iter().enumerate() {
+            let axis = tensor.axis(index);
+            self.judge(axis.size, size, |code| {
+                error(code).help(format_args!("{axis} must be {size}"))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Broadcasts the tensors' shapes against each other, leaving out the last `skipped` axes.
+    pub(super) fn broadcast(&self, tensors: &[Tensor], skipped: usize) -> Outcome<Vec<Size>> {
+        let rank = tensors.iter().map(|tensor| tensor.rank()).max();
+        let rank = rank.unwrap_or_default();
+        let mut shape = Vec::with_capacity(rank);
+        for from_end in (skipped + 1..=rank).rev() {
+            let reaching = tensors.iter().filter(|tensor| tensor.rank() >= from_end);
+            let mut first: Option<Axis> = None;
+            let mut size = Size::ONE;
+            for axis in reaching.map(|tensor| tensor.axis_from_end(from_end)) {
+                match first {
+                    _ if axis.size.fixed() == Some(1) && first.is_some() => {}
+                    Some(first) if size.fixed() != Some(1) => {
+                        size = self.stretch(&size, first, axis)?
+                    }
+                    _ => (first, size) = (Some(axis), axis.size.clone()),
+                }
+            }
+            shape.push(size);
+        }
+        Ok(shape)
+    }
+
+    fn stretch(&self, size: &Size, first: Axis, next: Axis) -> Outcome<Size> {
+        let verdict = self.judge(size, next.size, |code| {
+            self.pair_error(code, first.tensor, next.tensor, "shapes do not broadcast")
+                .help(format_args!("{first} and {next} must be equal, or one of them 1"))
+        })?;
+        Ok(match verdict {
+            Verdict::Always => size.clone(),
+            _ if size.fixed().is_some() => size.clone(),
+            _ if next.size.fixed().is_some() => next.size.clone(),
+            _ => size.larger(next.size),
+        })
+    }
+
+    /// Requires that `tensor` stretches to `target`, which itself does not stretch.
+    pub(super) fn broadcast_to(
+        &self,
+        tensor: Tensor,
+        target: &[Size],
+        part: NodePart,
+    ) -> Outcome<()> {
+        let error = |code| {
+            let message = format!("{tensor}, which does not broadcast to {}", list(target));
+            self.site.with_definition(self.site.error(code, part, message), tensor)
+        };
+        let Some(added) = target.len().checked_sub(tensor.rank()) else {
+            return Err(
+                error(Code::RankMismatch).help("broadcasting can add axes, but not remove any")
+            );
+        };
+        for (index, size) in target[added..].iter().enumerate() {
+            let axis = tensor.axis(index);
+            if axis.size.fixed() != Some(1) {
+                self.judge(axis.size, size, |code| {
+                    error(code).help(format_args!(
+                        "{axis} must be {size} or 1; the target never stretches"
+                    ))
+                })?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,198 @@
+//! Words the error for each slip that the grammar recovers from.
+
+use super::spelling::quote;
+use super::{Lexeme, Pair, Rule, lex, span_of};
+use crate::diagnostic::{Code, Diagnostic, Quoted, clip, nearest};
+use crate::span::Span;
+
+const HEADER: &str = "a graph starts with `webnn_graph \"name\" v1 {`";
+const BLOCKS: [&str; 4] = ["inputs", "consts", "nodes", "outputs"];
+const DECLARATION: &str = "a declaration looks like `x: f32[1, 4];`, or `x: f32[];` for a scalar";
+const STATEMENT: &str = "a node looks like `y = relu(x);` or `[a, b] = split(x, splits=2);`";
+const OUTPUT: &str = "an output is a name, as in `y;`, or renames one, as in `probs = y;`";
+
+pub(super) struct Slips<'a> {
+    text: &'a str,
+}
+
+fn error(message: impl Into<String>, span: Span) -> Diagnostic {
+    Diagnostic::new(Code::Syntax, message).at(span)
+}
+
+impl<'a> Slips<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { text }
+    }
+
+    /// `slip` is one of the grammar's recovery rules, and `parent` is what it interrupted.
+    pub(super) fn explain(&self, slip: &Pair, parent: Span) -> Diagnostic {
+        let at = span_of(slip).start;
+        let expected = |wanted: &str| self.expected(wanted, at);
+        match slip.as_rule() {
+            Rule::no_header if self.found(at) == "{" => expected("`webnn_graph`")
+                .help("this looks like JSON, which is read from a `.json` file or with serde"),
+            Rule::no_header => expected("`webnn_graph`").help(HEADER),
+            Rule::no_title => expected("the graph's name in quotes").help(HEADER),
+            Rule::no_version => expected("`v1` or `v2`").help(HEADER),
+            Rule::no_graph_brace => expected("`{`").help(HEADER),
+            Rule::no_block => self.not_a_block(at),
+            Rule::no_closing_brace => self.unclosed_block(parent, at),
+            Rule::no_item => self.not_an_item(parent, at),
+            Rule::no_name => expected("a name"),
+            Rule::no_colon => expected("`:` and a type").help(DECLARATION),
+            Rule::no_type => expected("a type").help(DECLARATION),
+            Rule::no_shape => expected("a shape in `[ ]`").help(DECLARATION),
+            Rule::no_arguments => expected("`(`").help(
+                "a constant takes `@weights(\"name\")`, `@scalar(0)`, `@values([1, 2])` or `@bytes([0, 255])`",
+            ),
+            Rule::no_equals if self.found(parent.start) == "let" => {
+                error("nodes are defined without `let`", self.token_span(parent.start))
+                    .help(STATEMENT)
+            }
+            Rule::no_equals => expected("`=`").help(STATEMENT),
+            Rule::no_value => expected("a value"),
+            Rule::no_entry => expected("`:`").help("an object looks like `{key: 1}`"),
+            Rule::unclosed => self.unclosed(parent, at),
+            Rule::no_semicolon if self.found(at) == "," => expected("`;`"),
+            Rule::no_semicolon => error("missing `;` after this", self.last_token(parent, at)),
+            _ => self.leftover(at),
+        }
+    }
+
+    pub(super) fn incomplete(&self, item: Span) -> Diagnostic {
+        error("this is incomplete", item)
+    }
+
+    pub(super) fn unclosed_graph(&self) -> Diagnostic {
+        let opening = self.tokens(0).find(|token| token.text == "{");
+        error("missing `}` at the end of the graph", self.end_of_text())
+            .related(opening.map(|token| token.span), "the graph opens".into())
+    }
+
+    pub(super) fn after_graph_end(&self, end: Span, excess: &Pair) -> Diagnostic {
+        let span = self.token_span(span_of(excess).start);
+        match excess.as_rule() {
+            Rule::graph_end => error("this `}` has nothing to close", span),
+            _ => error("nothing may follow the graph's closing `}`", span),
+        }
+        .related(end, "the graph ends".into())
+    }
+
+    pub(super) fn needs_quotes(&self, span: Span) -> Diagnostic {
+        let name = &self.text[span.range()];
+        let message = format!("the name {} needs quotes", Quoted(name));
+        let error = Diagnostic::new(Code::InvalidName, message).at(span);
+        if name.contains(['“', '”']) {
+            return error.help("strings take straight quotes: `\"`");
+        }
+        error.help(format_args!(
+            "write {}; a bare name has only ASCII letters, digits, `_`, `.` and `/`",
+            clip(&quote(name))
+        ))
+    }
+
+    fn not_a_block(&self, at: usize) -> Diagnostic {
+        let word = self.found(at);
+        if BLOCKS.contains(&word) {
+            return self.expected(&format!("`{{` after `{word}`"), at + word.len());
+        }
+        let by_stem = || BLOCKS.into_iter().find(|b| word.starts_with(&b[..4]));
+        self.expected("`inputs`, `consts`, `nodes` or `outputs`", at)
+            .suggest(nearest(word, BLOCKS).or_else(by_stem))
+    }
+
+    fn unclosed_block(&self, block: Span, at: usize) -> Diagnostic {
+        let keyword = self.found(block.start);
+        let message = format!("missing `}}` at the end of the `{keyword}` block");
+        error(message, self.token_span(at))
+            .related(self.token_span(block.start), "the block opens".into())
+    }
+
+    fn not_an_item(&self, block: Span, at: usize) -> Diagnostic {
+        let error = self.expected("a name", at);
+        match self.found(block.start) {
+            _ if self.found(at) == ";" => error.help("remove it"),
+            _ if self.found(at).starts_with(|c: char| c.is_ascii_digit()) => {
+                error.help("a name that starts with a digit needs quotes")
+            }
+            "nodes" => error.help(STATEMENT),
+            "outputs" => error.help(OUTPUT),
+            _ => error.help(DECLARATION),
+        }
+    }
+
+    fn unclosed(&self, brackets: Span, at: usize) -> Diagnostic {
+        let opening = Span::new(brackets.start, brackets.start + 1);
+        let open = &self.text[opening.range()];
+        let close = match open {
+            "(" => ")",
+            "[" => "]",
+            _ => "}",
+        };
+        match self.found(at) {
+            "" | ";" | ")" | "]" | "}" => {
+                let message = format!("missing `{close}` to close `{open}`");
+                error(message, self.token_span(at)).related(opening, format!("`{open}` opens"))
+            }
+            "," => self.expected("a value", at),
+            ":" if open == "(" => self.expected("`=`", at).help("an option is written `key=value`"),
+            _ => self.expected(&format!("`,` or `{close}`"), at),
+        }
+    }
+
+    fn leftover(&self, at: usize) -> Diagnostic {
+        match self.found(at) {
+            close @ (")" | "]") => {
+                error(format!("this `{close}` has nothing to close"), self.token_span(at))
+            }
+            _ => self.expected("`;`", at),
+        }
+    }
+
+    fn expected(&self, wanted: &str, at: usize) -> Diagnostic {
+        let found = self.found(at);
+        let shown = match found {
+            "" => "the end of the text".to_owned(),
+            _ if found.trim().is_empty() => format!("`{}`", found.escape_unicode()),
+            _ => Quoted(found).to_string(),
+        };
+        let error = error(format!("expected {wanted}, found {shown}"), self.token_span(at));
+        match found {
+            "+" | "-" | "*" | "/" => {
+                error.help("there is no arithmetic; call `add`, `sub`, `mul` or `div`")
+            }
+            "'" => error.help("strings take double quotes"),
+            _ => error,
+        }
+    }
+
+    fn tokens(&self, from: usize) -> impl Iterator<Item = Lexeme<'a>> {
+        lex(self.text, from).filter(|token| token.rule != Rule::comment)
+    }
+
+    /// The next token's text, or `""` at the end.
+    fn found(&self, at: usize) -> &'a str {
+        self.tokens(at).next().map_or("", |token| token.text)
+    }
+
+    fn token_span(&self, at: usize) -> Span {
+        match self.tokens(at).next() {
+            Some(token) => token.span,
+            None => self.end_of_text(),
+        }
+    }
+
+    /// The last token of `item` before `end`.
+    fn last_token(&self, item: Span, end: usize) -> Span {
+        let tokens = self.tokens(item.start);
+        let last = tokens.take_while(|token| token.span.end <= end).last();
+        last.map_or(item, |token| token.span)
+    }
+
+    fn end_of_text(&self) -> Span {
+        match self.text.trim_end().char_indices().next_back() {
+            Some((at, last)) => Span::new(at, at + last.len_utf8()),
+            None => Span::default(),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! How names and strings are spelled, both ways.
+
+use std::borrow::Cow;
+
+use crate::diagnostic::{Code, Diagnostic, Quoted, is_invisible};
+use crate::span::Span;
+
+/// Whether the language lets `name` go without quotes.
+pub(crate) fn is_bare_name(name: &str) -> bool {
+    let bytes = name.as_bytes();
+    let mut length = 1;
+    while length < bytes.len()
+        && matches!(bytes[length], b'a'..=b'z' | b'_' | b'.'..=b'9' | b'A'..=b'Z')
+    {
+        length += 1;
+    }
+    length == bytes.len() && matches!(bytes[0], b'a'..=b'z' | b'_' | b'A'..=b'Z' | b'/' | b'$')
+}
+
+/// A string literal that this language and Rust read alike.
+pub fn quote(text: &str) -> String {
+    let mut out = String::from('"');
+    for c in text.chars() {
+        match c {
+            _ if c == '"' || c == '\\' || is_invisible(c) => out.extend(c.escape_default()),
+            _ => out.push(c),
+        }
+    }
+    out + "\""
+}
+
+/// The contents of the string literal that starts at `offset` in the source.
+pub(crate) fn unquote(literal: &str, offset: usize) -> Result<Cow<'_, str>, Diagnostic> {
+    let inside = literal.strip_prefix('"').unwrap_or(literal);
+    let inside = inside.strip_suffix('"').unwrap_or(inside);
+    if !inside.contains(['\\', '\r']) {
+        return Ok(Cow::Borrowed(inside));
+    }
+    let (mut out, mut rest) = (String::new(), inside);
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        out += &plain.replace("\r\n", "\n");
+        let Some((c, after)) = unescape(escape) else {
+            let start = offset + Span::of_slice(escape, literal).start - 1;
+            let letter = escape.chars().next().map(String::from).unwrap_or_default();
+            let shown = format!("\\{letter}");
+            let message = format!("{} does not start a valid escape", Quoted(&shown));
+            return Err(Diagnostic::new(Code::Syntax, message)
+                .at(Span::new(start, start + shown.len()))
+                .help(r"write `\\` for a backslash; the escapes are JSON's, and `\u{e9}`"));
+        };
+        out.push(c);
+        rest = after;
+    }
+    Ok(Cow::Owned(out + &rest.replace("\r\n", "\n")))
+}
+
+/// The character that the text after a backslash stands for, and what follows it.
+fn unescape(escape: &str) -> Option<(char, &str)> {
+    let (letter, rest) = escape.split_at_checked(1)?;
+    let simple = match letter {
+        "\"" => '"',
+        "\\" => '\\',
+        "/" => '/',
+        "b" => '\u{8}',
+        "f" => '\u{c}',
+        "n" => '\n',
+        "r" => '\r',
+        "t" => '\t',
+        "u" => return unescape_code_point(rest),
+        _ => return None,
+    };
+    Some((simple, rest))
+}
+
+fn unescape_code_point(text: &str) -> Option<(char, &str)> {
+    let hex = |digits: &str| {
+        let is_hex = digits.bytes().all(|b| b.is_ascii_hexdigit());
+        u32::from_str_radix(digits, 16).ok().filter(|_| is_hex)
+    };
+    if let Some(braced) = text.strip_prefix('{') {
+        let (digits, rest) = braced.split_once('}')?;
+        return Some((char::from_u32(hex(digits)?)?, rest));
+    }
+    let (high, rest) = text.split_at_checked(4)?;
+    if let Some(c) = char::from_u32(hex(high)?) {
+        return Some((c, rest));
+    }
+    let (low, rest) = rest.strip_prefix("\\u")?.split_at_checked(4)?;
+    let pair = [hex(high)? as u16, hex(low)? as u16];
+    Some((char::decode_utf16(pair).next()?.ok()?, rest))
+}

@@ -1,0 +1,1 @@
+//! Procedural macros behind the `webnn-wg` crate.
