@@ -9,7 +9,6 @@ use crate::graph::GraphJson;
 use crate::options::Options;
 use crate::pipeline::{Format, Outcome, Pipeline, check_nesting};
 use crate::place::Locator;
-use crate::weights::Weights;
 
 /// Reads graph text without checking names or types, and rewrites nothing.
 ///
@@ -82,10 +81,7 @@ fn run(
     options: &Options,
     stages: impl FnOnce(&Pipeline) -> Outcome,
 ) -> Result<Checked, Diagnostics> {
-    let allowed = options.validate().map_err(Diagnostics::single)?;
-    let open = |path| Weights::open(Path::new(""), path, options.embed);
-    let weights = options.weights.as_deref().map(open).transpose();
-    let weights = weights.map_err(Diagnostics::single)?;
+    let (allowed, weights) = options.prepare(Path::new("")).map_err(Diagnostics::single)?;
     let pipeline = Pipeline {
         allowed,
         catalog: weights.as_ref().map(|weights| &weights.catalog),

@@ -157,8 +157,16 @@ impl Node {
 
     /// The names of the values that the node reads, those passed as options included.
     pub(crate) fn operands(&self) -> impl Iterator<Item = &str> {
-        let named = OPERAND_KEYS.iter().filter_map(|key| self.options.get(*key)?.as_str());
+        let named = self.named_operands().map(|(_, name)| name);
         self.inputs.iter().map(String::as_str).chain(named)
+    }
+
+    /// Each option that names an operand, with that name.
+    pub(crate) fn named_operands(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.options.iter().filter_map(|(key, value)| {
+            let name = value.as_str()?;
+            Some((OPERAND_KEYS.into_iter().find(|known| known == key)?, name))
+        })
     }
 }
 

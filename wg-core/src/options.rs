@@ -1,8 +1,9 @@
 //! The macros' settings, for use at run time.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Code, Diagnostic, Level, Quoted, nearest, one_of};
+use crate::weights::Weights;
 
 /// Settings for [`check_with`](crate::check_with) and its kin. The default sets none.
 ///
@@ -10,7 +11,7 @@ use crate::diagnostic::{Code, Diagnostic, Level, Quoted, nearest, one_of};
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     allowed: Vec<String>,
-    pub(crate) weights: Option<PathBuf>,
+    weights: Option<PathBuf>,
     pub(crate) embed: bool,
 }
 
@@ -42,13 +43,15 @@ impl Options {
         self
     }
 
-    /// The allowed codes, if the settings make sense.
-    pub(crate) fn validate(&self) -> Result<Vec<Code>, Diagnostic> {
+    /// The allowed codes, and the weights, whose path starts from `base`.
+    pub(crate) fn prepare(&self, base: &Path) -> Result<(Vec<Code>, Option<Weights>), Diagnostic> {
         if self.embed && self.weights.is_none() {
             return Err(Diagnostic::new(Code::InvalidSetting, "`embed` needs `weights`")
                 .help("add `weights = \"path\"`, the file to take the bytes from"));
         }
-        self.allowed.iter().map(|word| allowable(word)).collect()
+        let allowed = self.allowed.iter().map(|word| allowable(word)).collect::<Result<_, _>>()?;
+        let weights = self.weights.as_ref().map(|path| Weights::open(base, path, self.embed));
+        Ok((allowed, weights.transpose()?))
     }
 }
 

@@ -14,7 +14,7 @@ use crate::{json, lower, ops, syntax};
 
 /// How a graph is written.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Format {
+pub(crate) enum Format {
     /// The `.webnn` language.
     Text,
     /// webnn-graph's JSON.
@@ -23,7 +23,7 @@ pub enum Format {
 
 impl Format {
     /// JSON for a `.json` file, and text for any other.
-    pub fn of_path(path: &Path) -> Self {
+    pub(crate) fn of_path(path: &Path) -> Self {
         match path.extension() {
             Some(extension) if extension.eq_ignore_ascii_case("json") => Self::Json,
             _ => Self::Text,

@@ -6,11 +6,11 @@ mod nodes;
 mod respell;
 mod usage;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use crate::diagnostic::Report;
 use crate::draft::{Assertion, Draft};
-use crate::graph::GraphJson;
+use crate::graph::{GraphJson, Node};
 use crate::place::Locator;
 use crate::symbols::Symbols;
 use crate::tensor_type::TensorType;
@@ -22,7 +22,18 @@ pub(crate) struct Analysis {
     /// The type of each result of each node, in order.
     pub result_types: Vec<Option<TensorType>>,
     /// The assertions that are the only source of a value's type.
-    pub given_types: HashMap<String, Assertion>,
+    pub given_types: BTreeMap<String, Assertion>,
+}
+
+impl Analysis {
+    /// The inputs, the constants, then each node's results, with their types.
+    pub(crate) fn values(&self) -> impl Iterator<Item = (&String, Option<TensorType>)> {
+        let GraphJson { inputs, consts, nodes, .. } = &self.graph;
+        let inputs = inputs.iter().map(|(name, input)| (name, Some(TensorType::of_input(input))));
+        let consts = consts.iter().map(|(name, decl)| (name, Some(TensorType::of_const(decl))));
+        let results = nodes.iter().flat_map(Node::results).zip(self.result_types.iter().cloned());
+        inputs.chain(consts).chain(results)
+    }
 }
 
 pub(crate) fn analyze(

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::diagnostic::{Code, Diagnostic, Quoted, Report, clip};
 use crate::draft::Hints;
-use crate::graph::{GraphJson, Node, OPERAND_KEYS};
+use crate::graph::{GraphJson, Node};
 use crate::ops::{self, Op};
 use crate::place::{DeclPart, Locator, NodePart, Place};
 
@@ -123,16 +123,10 @@ impl<'g> Resolver<'g, '_> {
                 .and_then(|_| ops::named_argument(&node.op, 0));
             self.use_in_node(index, name, NodePart::Operand(position), meant_option);
         }
-        for (key, value) in &node.options {
-            if let Some(name) = value.as_str()
-                && let Some(key) = OPERAND_KEYS.into_iter().find(|known| known == key)
-            {
-                // On an operator or option that is not known, the string may be only a string.
-                if op.is_some_and(|op| op.takes_operand_option(key))
-                    || self.scope.contains_key(name)
-                {
-                    self.use_in_node(index, name, NodePart::Value(key), None);
-                }
+        for (key, name) in node.named_operands() {
+            // On an operator or option that is not known, the string may be only a string.
+            if op.is_some_and(|op| op.takes_operand_option(key)) || self.scope.contains_key(name) {
+                self.use_in_node(index, name, NodePart::Value(key), None);
             }
         }
         let first_result = self.links.values.len();

@@ -1,6 +1,6 @@
 //! Infers each node's result types, in order, and holds them against type assertions.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::names::{Links, Use, Value};
 use crate::diagnostic::{Code, Diagnostic, Quoted, Report};
@@ -14,7 +14,7 @@ use crate::tensor_type::TensorType;
 
 pub(super) struct Inferred {
     pub result_types: Vec<Option<TensorType>>,
-    pub given_types: HashMap<String, Assertion>,
+    pub given_types: BTreeMap<String, Assertion>,
     /// Each with the index of its node.
     pub edits: Vec<(usize, Edit)>,
 }
@@ -30,7 +30,7 @@ pub(super) fn infer(
     report: &mut Report,
 ) -> Inferred {
     let declared = types.len();
-    let (mut all_edits, mut given_types) = (Vec::new(), HashMap::new());
+    let (mut all_edits, mut given_types) = (Vec::new(), BTreeMap::new());
     let (mut edits, mut results) = (Vec::new(), Vec::new());
     let is_nested = |index| !hints.nested_nodes.is_empty() && hints.nested_nodes.contains(&index);
     for (index, node) in graph.nodes.iter().enumerate() {

@@ -25,17 +25,15 @@ pub(super) struct Value {
 impl Index {
     pub(super) fn new(analysis: &Analysis) -> Self {
         let graph = &analysis.graph;
-        let entry = |name: &String, ty, producer| {
-            let consumers = Vec::new();
-            (name.clone(), Value { ty, producer, consumers })
+        let mut typed = analysis.values();
+        let mut define = |values: &mut HashMap<_, _>, count, producer| {
+            for (name, ty) in typed.by_ref().take(count) {
+                values.insert(name.clone(), Value { ty, producer, consumers: Vec::new() });
+            }
         };
-        let inputs = graph.inputs.iter().map(|(name, input)| (name, TensorType::of_input(input)));
-        let consts =
-            graph.consts.iter().map(|(name, constant)| (name, TensorType::of_const(constant)));
-        let mut values: HashMap<_, _> =
-            inputs.chain(consts).map(|(name, ty)| entry(name, Some(ty), None)).collect();
+        let mut values = HashMap::new();
+        define(&mut values, graph.inputs.len() + graph.consts.len(), None);
         let mut successors = vec![Vec::new(); graph.nodes.len()];
-        let mut types = analysis.result_types.iter().cloned();
         for (index, node) in graph.nodes.iter().enumerate() {
             for name in node.operands() {
                 if let Some(value) = values.get_mut(name) {
@@ -45,14 +43,17 @@ impl Index {
                     }
                 }
             }
-            let results = node.results().iter();
-            values.extend(results.map(|name| entry(name, types.next().flatten(), Some(index))));
+            define(&mut values, node.results().len(), Some(index));
         }
         let mut predecessors = vec![Vec::new(); graph.nodes.len()];
         for (from, targets) in successors.iter().enumerate() {
             targets.iter().for_each(|&to: &usize| predecessors[to].push(from));
         }
         Self { values, predecessors, successors }
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.values.keys().map(String::as_str)
     }
 
     pub(super) fn value(&self, name: &str) -> Option<&Value> {

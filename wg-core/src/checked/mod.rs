@@ -1,14 +1,21 @@
 //! A graph that passed the checker, and what can be asked of it.
 
+mod dot;
 mod index;
+mod queries;
+mod specialize;
+mod subgraph;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::OnceLock;
 
-use self::index::Index;
+use self::index::{Index, Value};
 use crate::check::Analysis;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::draft::{Assertion, Draft};
 use crate::graph::GraphJson;
+use crate::pipeline::Pipeline;
 use crate::tensor_type::TensorType;
 
 /// A graph whose names, data types and shapes are right, with the type of each value.
@@ -43,7 +50,7 @@ impl Checked {
     /// The type of an input, a constant or a node's result; failing that, of the output with this
     /// name. `None` if there is no such name, or if an unknown operator hides the type.
     pub fn type_of(&self, value: &str) -> Option<&TensorType> {
-        self.index().value(self.value_name(value)?)?.ty.as_ref()
+        self.value(value)?.ty.as_ref()
     }
 
     /// The warnings, in source order.
@@ -53,6 +60,28 @@ impl Checked {
 
     fn index(&self) -> &Index {
         self.index.get_or_init(|| Index::new(&self.analysis))
+    }
+
+    fn value(&self, name: &str) -> Option<&Value> {
+        self.index().value(self.value_name(name)?)
+    }
+
+    /// Checks a graph that was made from this one. `given_types` stand in for its type assertions.
+    fn check_derived(
+        &self,
+        graph: GraphJson,
+        given_types: &BTreeMap<String, Assertion>,
+    ) -> Result<Self, Diagnostics> {
+        let mut draft = Draft::from(graph);
+        for (index, node) in draft.graph.nodes.iter().enumerate() {
+            for (result, name) in node.results().iter().enumerate() {
+                let assertion = given_types.get(name).map(|ty| ((index, result), ty.clone()));
+                draft.hints.assertions.extend(assertion);
+            }
+        }
+        let pipeline = Pipeline { allowed: self.allowed.clone(), ..Pipeline::default() };
+        let outcome = pipeline.check_draft(draft);
+        Ok(Self::new(outcome.analysis, outcome.verdict?, pipeline.allowed))
     }
 
     /// `name` if a value has it, or else the value that the output `name` exports.

@@ -12,7 +12,7 @@ use crate::graph::Dimension;
 use crate::place::NodePart;
 use crate::size::Size;
 
-pub(super) const ASSERT_TYPE: &str =
+pub(crate) const ASSERT_TYPE: &str =
     "give the unknown operator's result a type, as in `y: f32[1, 4] = ...`";
 
 /// Other frameworks' keys, in lower case without `_`, and the options that each may mean.

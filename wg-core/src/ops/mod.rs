@@ -19,7 +19,7 @@ use std::sync::LazyLock;
 pub(crate) use bind::{Context, Site, Used, apply};
 pub(crate) use call::{Label, Tensor};
 pub(crate) use entry::Op;
-pub(crate) use hints::{named_argument, unknown_op};
+pub(crate) use hints::{ASSERT_TYPE, named_argument, unknown_op};
 pub(crate) use respell::Edit;
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Op> {

@@ -20,6 +20,8 @@ mod grammar {
     pub(crate) struct Grammar;
 }
 
+pub(crate) const BLOCKS: [&str; 4] = ["inputs", "consts", "nodes", "outputs"];
+
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 type Pairs<'a> = pest::iterators::Pairs<'a, Rule>;
 

@@ -1,12 +1,11 @@
 //! Words the error for each slip that the grammar recovers from.
 
 use super::spelling::quote;
-use super::{Lexeme, Pair, Rule, lex, span_of};
+use super::{BLOCKS, Lexeme, Pair, Rule, lex, span_of};
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip, nearest};
 use crate::span::Span;
 
 const HEADER: &str = "a graph starts with `webnn_graph \"name\" v1 {`";
-const BLOCKS: [&str; 4] = ["inputs", "consts", "nodes", "outputs"];
 const DECLARATION: &str = "a declaration looks like `x: f32[1, 4];`, or `x: f32[];` for a scalar";
 const STATEMENT: &str = "a node looks like `y = relu(x);` or `[a, b] = split(x, splits=2);`";
 const OUTPUT: &str = "an output is a name, as in `y;`, or renames one, as in `probs = y;`";
