@@ -1,3 +1,101 @@
-//! WebNN graphs, checked at compile time.
+#![doc = include_str!("../README.md")]
 
-pub use wg_core::*;
+pub use wg_core::{
+    Checked, ConstDecl, ConstInit, DataType, Diagnostic, Diagnostics, Dimension, DynamicDimension,
+    GraphJson, Node, OperandDesc, Options, TensorType, Token, TokenClass, check, check_file,
+    check_with, highlight_ansi, highlight_html, parse_wg_text, tokenize,
+};
+
+/// Checks a graph at compile time, and expands to an expression of type [`GraphJson`].
+///
+/// The graph is written as tokens, as tokens between `<` and `>`, or as one string literal.
+/// Attributes before it are settings: `#[unchecked]`, `#[allow(code, ...)]`, `#[weights = "path"]`
+/// and `#[embed]`.
+///
+/// ```
+/// let graph = webnn_wg::wg! {
+///     #[allow(unused)]
+///     webnn_graph "double" v1 {
+///         inputs { x: f32[2, 4]; spare: f32[]; }
+///         nodes { y = add(x, x); }
+///         outputs { y; }
+///     }
+/// };
+/// assert_eq!(graph.nodes[0].op, "add");
+/// ```
+#[macro_export]
+macro_rules! wg {
+    ($($graph:tt)*) => {
+        $crate::__private::wg!($crate $($graph)*)
+    };
+}
+
+/// Checks a `.webnn` or `.json` file at compile time, and expands to an expression of type
+/// [`GraphJson`].
+///
+/// The path starts from the folder with `Cargo.toml`, and editing the file rebuilds the crate.
+/// Settings follow the path: `unchecked`, `allow(code, ...)`, `weights = "path"` and `embed`.
+///
+/// ```
+/// let graph = webnn_wg::include_wg!(
+///     "examples/models/tiny.webnn",
+///     weights = "examples/models/tiny.safetensors",
+/// );
+/// assert_eq!(graph.name.as_deref(), Some("tiny"));
+/// ```
+#[macro_export]
+macro_rules! include_wg {
+    ($($arguments:tt)*) => {
+        $crate::__private::include_wg!($crate $($arguments)*)
+    };
+}
+
+/// Defines a module with a checked graph and the types of its inputs and outputs.
+///
+/// The module has `graph()`, and under `inputs` and `outputs` a module for each, with:
+///
+/// | Item | Meaning |
+/// |---|---|
+/// | `NAME`, `DATA_TYPE` | As in the graph |
+/// | `Elem` | The Rust element type; there is none for `f16`, `i4` and `u4` |
+/// | `SHAPE`, `LEN` | The sizes and their product, as `usize` |
+/// | `MAX_SHAPE`, `MAX_LEN` | In their place, if a size is dynamic |
+///
+/// A module's name is the runs of ASCII letters, digits and `_` in the graph's name for it, joined
+/// with `_`. A `_` goes before a leading digit and after a keyword: `/enc/layer.0` is
+/// `enc_layer_0`, and `type` is `type_`.
+///
+/// ```
+/// webnn_wg::wg_module! {
+///     pub mod net {
+///         webnn_graph "net" v1 {
+///             inputs { x: f32[2, 3]; }
+///             nodes { y = transpose(x); }
+///             outputs { y; }
+///         }
+///     }
+///     pub mod tiny = "examples/models/tiny.webnn", weights = "examples/models/tiny.safetensors", embed;
+/// }
+///
+/// let buffer: [net::inputs::x::Elem; net::inputs::x::LEN] = [0.0; 6];
+/// assert_eq!(net::outputs::y::SHAPE, [3, 2]);
+/// assert_eq!(tiny::graph().consts.len(), 2);
+/// ```
+#[macro_export]
+macro_rules! wg_module {
+    ($($module:tt)*) => {
+        $crate::__private::wg_module! { $crate $($module)* }
+    };
+}
+
+/// What the macros expand to. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use wg_core::compiler::decode;
+    pub use wg_macro::{include_wg, wg, wg_module};
+
+    /// Gives a macro that failed its type. It stands only beside a `compile_error!`.
+    pub fn placeholder() -> crate::GraphJson {
+        unreachable!("the build has failed")
+    }
+}

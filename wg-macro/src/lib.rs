@@ -1,1 +1,45 @@
-//! Procedural macros behind the `webnn-wg` crate.
+//! The procedural macros behind `webnn-wg`. Depend on that crate instead: its wrappers pass
+//! `$crate` as the first token, so that expansions work under any name for the dependency.
+
+mod expand;
+mod identifier;
+mod input;
+mod messages;
+mod module;
+mod settings;
+mod tokens;
+
+use proc_macro::TokenStream;
+use quote::quote;
+
+use crate::input::{Graph, Input};
+
+/// Expands `webnn_wg::wg!`.
+#[proc_macro]
+pub fn wg(tokens: TokenStream) -> TokenStream {
+    expression(tokens, Graph::inline)
+}
+
+/// Expands `webnn_wg::include_wg!`.
+#[proc_macro]
+pub fn include_wg(tokens: TokenStream) -> TokenStream {
+    expression(tokens, Graph::file)
+}
+
+/// Expands `webnn_wg::wg_module!`.
+#[proc_macro]
+pub fn wg_module(tokens: TokenStream) -> TokenStream {
+    let Input { root, tokens } = Input::new(tokens);
+    module::expand_all(&root, tokens).into()
+}
+
+fn expression(tokens: TokenStream, read: input::Reader) -> TokenStream {
+    let Input { root, tokens } = Input::new(tokens);
+    let built = read(tokens, Default::default()).and_then(|graph| expand::build(&root, &graph));
+    match built {
+        Ok(built) => built.expression,
+        // Still a `GraphJson`, so that no other errors follow from this one.
+        Err(errors) => quote!({ #errors #root::__private::placeholder() }),
+    }
+    .into()
+}

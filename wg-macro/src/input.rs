@@ -1,0 +1,171 @@
+//! Takes a macro's input apart into settings and a graph's text.
+
+use std::path::PathBuf;
+
+use proc_macro::{Delimiter, TokenTree};
+use proc_macro2::{Span, TokenStream};
+use syn::LitStr;
+use wg_core::compiler::read_file;
+
+use crate::messages::Errors;
+use crate::settings::Settings;
+use crate::tokens::{Tokens, string_literal};
+
+pub(crate) struct Input {
+    /// The path of the crate `webnn-wg`.
+    pub root: TokenStream,
+    pub tokens: Vec<TokenTree>,
+}
+
+impl Input {
+    pub(crate) fn new(stream: proc_macro::TokenStream) -> Self {
+        let mut tokens = flatten(stream).into_iter();
+        Self { root: stream_of(tokens.next()), tokens: tokens.collect() }
+    }
+}
+
+/// Opens the invisible groups in which `macro_rules!` passes a literal, an expression or the like.
+pub(crate) fn flatten(stream: proc_macro::TokenStream) -> Vec<TokenTree> {
+    let open = |tree| match tree {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => flatten(group.stream()),
+        _ => vec![tree],
+    };
+    stream.into_iter().flat_map(open).collect()
+}
+
+pub(crate) fn stream_of(trees: impl IntoIterator<Item = TokenTree>) -> TokenStream {
+    proc_macro::TokenStream::from_iter(trees).into()
+}
+
+pub(crate) fn is_punct(tree: &TokenTree, character: char) -> bool {
+    matches!(tree, TokenTree::Punct(punct) if *punct == character)
+}
+
+pub(crate) struct Graph {
+    pub source: Source,
+    pub settings: Settings,
+}
+
+pub(crate) enum Source {
+    Tokens(Tokens),
+    String { text: String, span: Span },
+    File { text: String, written: String, path: PathBuf, span: Span },
+}
+
+/// Reads one form of macro input, adding to the settings that it is given.
+pub(crate) type Reader = fn(Vec<TokenTree>, Settings) -> Result<Graph, Errors>;
+
+impl Graph {
+    /// Attributes, then tokens or a string, with or without `<` and `>` around them.
+    pub(crate) fn inline(tokens: Vec<TokenTree>, mut settings: Settings) -> Result<Self, Errors> {
+        let mut rest = read_attributes(&tokens, &mut settings)?;
+        if let [first, inner @ ..] = rest
+            && is_punct(first, '<')
+        {
+            rest = match inner.split_last() {
+                Some((last, inner)) if is_punct(last, '>') => {
+                    read_attributes(inner, &mut settings)?
+                }
+                _ => return Err(Errors::at(first.span(), "this `<` has no closing `>` [syntax]")),
+            };
+        }
+        let source = match leading_string(rest) {
+            Some((string, after)) if after.iter().all(|tree| is_punct(tree, ',')) => {
+                Source::String { text: string.value(), span: string.span() }
+            }
+            Some((_, [next, ..])) if is_punct(next, ',') => {
+                let text = "nothing may follow the graph's string [syntax]\n\
+                            help: settings go before it, as in `#[allow(unused)]`";
+                return Err(Errors::at(next.span(), text));
+            }
+            _ => Source::Tokens(Tokens::new(rest.to_vec())?),
+        };
+        Ok(Self { source, settings })
+    }
+
+    /// A path, then settings after commas.
+    pub(crate) fn file(tokens: Vec<TokenTree>, mut settings: Settings) -> Result<Self, Errors> {
+        let Some((literal, rest)) = leading_string(&tokens) else {
+            let span = tokens.first().map_or_else(Span::call_site, |tree| tree.span().into());
+            let text = "expected a path in quotes [syntax]\n\
+                        help: it is a plain string, from the folder with `Cargo.toml`";
+            return Err(Errors::at(span, text));
+        };
+        if let Some(next) = rest.first().filter(|next| !is_punct(next, ',')) {
+            return Err(Errors::at(next.span(), "expected `,` after the path [syntax]"));
+        }
+        settings.read(stream_of(rest.iter().skip(1).cloned()))?;
+        let (written, span) = (literal.value(), literal.span());
+        let path = manifest_dir()?.join(&written);
+        let text = read_file(&path, &written).map_err(|mut message| {
+            if !path.exists() {
+                message
+                    .advice
+                    .push("help: the path starts from the folder with `Cargo.toml`".into());
+            }
+            Errors::about(span, &message)
+        })?;
+        Ok(Self { source: Source::File { text, written, path, span }, settings })
+    }
+}
+
+impl Source {
+    pub(crate) fn text(&self) -> &str {
+        match self {
+            Self::Tokens(Tokens { text, .. })
+            | Self::String { text, .. }
+            | Self::File { text, .. } => text,
+        }
+    }
+
+    /// Where to point when no token in particular is at fault.
+    pub(crate) fn span(&self) -> Span {
+        match self {
+            Self::Tokens(tokens) => tokens.span_at(0).into(),
+            Self::String { span, .. } | Self::File { span, .. } => *span,
+        }
+    }
+}
+
+pub(crate) fn manifest_dir() -> Result<PathBuf, Errors> {
+    std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).ok_or_else(|| {
+        let text = "paths start from `CARGO_MANIFEST_DIR`, which is not set [unreadable_file]";
+        Errors::at(Span::call_site(), text)
+    })
+}
+
+/// The string that `tokens` start with, and what follows it.
+fn leading_string(tokens: &[TokenTree]) -> Option<(LitStr, &[TokenTree])> {
+    let [TokenTree::Literal(literal), rest @ ..] = tokens else {
+        return None;
+    };
+    Some((string_literal(literal)?, rest))
+}
+
+/// Reads `#[...]` and `#![...]` as settings, and returns what follows them.
+fn read_attributes<'a>(
+    mut tokens: &'a [TokenTree],
+    settings: &mut Settings,
+) -> Result<&'a [TokenTree], Errors> {
+    while let Some((contents, rest)) = split_attribute(tokens) {
+        settings.read(contents.into())?;
+        tokens = rest;
+    }
+    Ok(tokens)
+}
+
+/// The inside of the attribute that `tokens` start with, and what follows it.
+pub(crate) fn split_attribute(
+    tokens: &[TokenTree],
+) -> Option<(proc_macro::TokenStream, &[TokenTree])> {
+    let (hash, rest) = tokens.split_first()?;
+    let bangs = usize::from(is_punct(rest.first()?, '!'));
+    match &rest[bangs..] {
+        [TokenTree::Group(group), rest @ ..]
+            if is_punct(hash, '#') && group.delimiter() == Delimiter::Bracket =>
+        {
+            Some((group.stream(), rest))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,98 @@
+//! Compiler errors and warnings, with what stable Rust offers.
+
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use wg_core::compiler::Message;
+
+use crate::input::{Graph, Source};
+
+/// One or more `compile_error!`s.
+#[derive(Clone)]
+pub(crate) struct Errors(TokenStream);
+
+impl Errors {
+    pub(crate) fn at(span: impl Into<Span>, text: &str) -> Self {
+        let span = span.into();
+        Self::between(span, span, text)
+    }
+
+    /// rustc underlines a macro call from its path to its closing brace.
+    fn between(first: Span, last: Span, text: &str) -> Self {
+        let mut braces = Group::new(Delimiter::Brace, quote!(#text));
+        braces.set_span(last);
+        Self(quote_spanned!(first=> ::core::compile_error! #braces))
+    }
+
+    /// For a message that is about a token of the macro call itself.
+    pub(crate) fn about(span: Span, message: &Message) -> Self {
+        Self::at(span, &compose(message, "", Vec::new()))
+    }
+
+    pub(crate) fn of_graph(graph: &Graph, messages: &[Message]) -> Self {
+        let errors = messages.iter().map(|message| {
+            let (first, last, text) = place(graph, message);
+            Self::between(first, last, &text)
+        });
+        errors.collect()
+    }
+}
+
+impl FromIterator<Errors> for Errors {
+    fn from_iter<I: IntoIterator<Item = Errors>>(errors: I) -> Self {
+        Self(errors.into_iter().map(|errors| errors.0).collect())
+    }
+}
+
+impl From<syn::Error> for Errors {
+    fn from(error: syn::Error) -> Self {
+        Self(error.into_compile_error())
+    }
+}
+
+impl ToTokens for Errors {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.0.to_tokens(tokens);
+    }
+}
+
+/// A statement that makes rustc warn. Using something deprecated is the only stable way.
+pub(crate) fn warning(graph: &Graph, message: &Message) -> TokenStream {
+    let (first, _, text) = place(graph, message);
+    let constant = Ident::new("WARNING", first);
+    quote!({
+        mod wg {
+            #[deprecated(note = #text)]
+            pub(super) const WARNING: u8 = 0;
+        }
+        let _ = wg::#constant;
+    })
+}
+
+/// The first and last token to underline, and the whole text.
+fn place(graph: &Graph, message: &Message) -> (Span, Span, String) {
+    let (span, snippet) = match (&graph.source, &message.range) {
+        _ if message.is_about_settings => (graph.settings.weights_span(), ""),
+        (Source::Tokens(tokens), Some(range)) => {
+            let notes = message.related.iter().filter_map(|(offset, label)| {
+                Some(format!("note: {label} at {}", location(tokens.span_at(*offset))?))
+            });
+            let last = range.end.saturating_sub(1).max(range.start);
+            let text = compose(message, "", notes.collect());
+            return (tokens.span_at(range.start).into(), tokens.span_at(last).into(), text);
+        }
+        (source, _) => (source.span(), message.snippet.as_str()),
+    };
+    (span, span, compose(message, snippet, Vec::new()))
+}
+
+/// An error can underline only one place, so a second is given in words. Nothing else depends on
+/// positions, since rust-analyzer puts every token at 1:1.
+fn location(span: proc_macro::Span) -> Option<String> {
+    let (line, column) = (span.line(), span.column());
+    (line > 1 || column > 1).then(|| format!("{}:{line}:{column}", span.file()))
+}
+
+fn compose(message: &Message, snippet: &str, notes: Vec<String>) -> String {
+    let first = format!("{}{snippet}", message.headline);
+    [&[first], &message.advice[..], &notes[..]].concat().join("\n")
+}

@@ -1,0 +1,117 @@
+//! Turns a macro's tokens back into graph text, without looking at their positions.
+
+use proc_macro::{Delimiter, Literal, Span, TokenTree};
+use wg_core::compiler::quote;
+
+use crate::messages::Errors;
+
+/// Text, and the token that each part of it came from.
+pub(crate) struct Tokens {
+    pub text: String,
+    /// By the offset at which each token starts.
+    spans: Vec<(usize, Span)>,
+    ends_with_word: bool,
+}
+
+/// A group that is being read, and how it closes.
+type Open = (std::vec::IntoIter<TokenTree>, Option<(char, Span)>);
+
+impl Tokens {
+    pub(crate) fn new(trees: Vec<TokenTree>) -> Result<Self, Errors> {
+        let mut tokens = Self { text: String::new(), spans: Vec::new(), ends_with_word: false };
+        // A stack of its own, since rustc allows nesting far deeper than recursion would.
+        let mut open: Vec<Open> = vec![(trees.into_iter(), None)];
+        while let Some((trees, _)) = open.last_mut() {
+            match trees.next() {
+                Some(TokenTree::Ident(ident)) => {
+                    let word = ident.to_string();
+                    tokens.word(word.strip_prefix("r#").unwrap_or(&word), ident.span());
+                }
+                Some(TokenTree::Literal(literal)) => tokens.literal(literal),
+                Some(TokenTree::Punct(hash)) if hash == '#' => {
+                    skip_doc_comment(hash.span(), trees)?
+                }
+                Some(TokenTree::Punct(punct)) => tokens.punctuation(punct.as_char(), punct.span()),
+                Some(TokenTree::Group(group)) => {
+                    let brackets = match group.delimiter() {
+                        Delimiter::Parenthesis => Some(('(', ')')),
+                        Delimiter::Bracket => Some(('[', ']')),
+                        Delimiter::Brace => Some(('{', '}')),
+                        Delimiter::None => None,
+                    };
+                    if let Some((opening, _)) = brackets {
+                        tokens.punctuation(opening, group.span_open());
+                    }
+                    let closing = brackets.map(|(_, closing)| (closing, group.span_close()));
+                    open.push((Vec::from_iter(group.stream()).into_iter(), closing));
+                }
+                None => {
+                    if let Some((_, Some((closing, span)))) = open.pop() {
+                        tokens.punctuation(closing, span);
+                    }
+                }
+            }
+        }
+        Ok(tokens)
+    }
+
+    /// A name such as `/enc/layer.0` is several tokens, so only two words get a space between them.
+    fn start(&mut self, span: Span, needs_space: bool) {
+        if needs_space {
+            self.text.push(' ');
+        }
+        self.spans.push((self.text.len(), span));
+    }
+
+    fn word(&mut self, word: &str, span: Span) {
+        self.start(span, self.ends_with_word);
+        self.text.push_str(word);
+        self.ends_with_word = true;
+    }
+
+    fn punctuation(&mut self, character: char, span: Span) {
+        // Together, two slashes would start a comment.
+        self.start(span, character == '/' && self.text.ends_with('/'));
+        self.text.push(character);
+        self.ends_with_word = false;
+    }
+
+    fn literal(&mut self, literal: Literal) {
+        let (span, mut written) = (literal.span(), literal.to_string());
+        // Rust has escapes and raw strings that the graph language does not.
+        if (written.starts_with('r') || written.contains('\\'))
+            && let Some(string) = string_literal(&literal)
+        {
+            written = quote(&string.value()) + string.suffix();
+        }
+        self.word(&written, span);
+    }
+
+    /// The token that the byte at `offset` belongs to.
+    pub(crate) fn span_at(&self, offset: usize) -> Span {
+        let after = self.spans.partition_point(|(start, _)| *start <= offset);
+        self.spans.get(after.saturating_sub(1)).map_or_else(Span::call_site, |(_, span)| *span)
+    }
+}
+
+pub(crate) fn string_literal(literal: &Literal) -> Option<syn::LitStr> {
+    syn::parse(TokenTree::Literal(literal.clone()).into()).ok()
+}
+
+/// Rust hands a `///` comment over as `#[doc = "..."]`. Any other `#` is a comment of the text form.
+fn skip_doc_comment(hash: Span, rest: &mut impl Iterator<Item = TokenTree>) -> Result<(), Errors> {
+    let next = rest.find(|tree| !matches!(tree, TokenTree::Punct(bang) if *bang == '!'));
+    let text = match next {
+        Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Bracket => {
+            if group.stream().into_iter().next().is_some_and(|name| name.to_string() == "doc") {
+                return Ok(());
+            }
+            "settings go before `webnn_graph` [syntax]"
+        }
+        _ => {
+            "Rust does not read `#` comments [syntax]\n\
+             help: write `//`, or pass the graph as a string: `wg!(r#\"...\"#)`"
+        }
+    };
+    Err(Errors::at(hash, text))
+}
