@@ -5,8 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 use crate::diagnostic::{Code, Diagnostic, Quoted};
-use crate::limits::MAX_TEXT_BYTES;
-use crate::syntax::check_length;
+use crate::limits::{MAX_TEXT_BYTES, check_length};
 
 /// `name` is what messages call the file.
 pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {

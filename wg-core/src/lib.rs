@@ -1,5 +1,8 @@
 //! The parser, checker and graph model behind `webnn-wg`. Depend on that crate instead.
 
+// The generated parser names it.
+extern crate alloc;
+
 mod api;
 mod blob;
 mod check;

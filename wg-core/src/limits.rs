@@ -1,8 +1,10 @@
 //! Bounds that keep time, memory and stack use in line with the input.
 
+use crate::diagnostic::{Code, Diagnostic};
+
 pub(crate) const MIB: usize = 1 << 20;
 
-/// Brackets open at once within one statement.
+/// Brackets open at once within one statement. `grammar.pest` has the number too.
 pub(crate) const MAX_NESTING: usize = 64;
 pub(crate) const MAX_RANK: usize = 64;
 pub(crate) const MAX_TEXT_BYTES: usize = 256 * MIB;
@@ -17,3 +19,25 @@ pub(crate) const MAX_SHOWN: usize = 50;
 pub(crate) const MAX_SIZE: i128 = i32::MAX as i128;
 /// WebNN's bound on the operands of `concat` and the results of `split`.
 pub(crate) const MAX_TENSOR_COUNT: usize = 8192;
+
+pub(crate) fn check_length(bytes: u64) -> Result<(), Diagnostic> {
+    if bytes <= MAX_TEXT_BYTES as u64 {
+        return Ok(());
+    }
+    let limit = MAX_TEXT_BYTES / MIB;
+    let message = format!("the text is {bytes} bytes long, and the limit is {limit} MiB");
+    Err(Diagnostic::new(Code::Limit, message).help("move large constants to a weights file"))
+}
+
+pub(crate) fn check_rank(rank: usize) -> Result<(), Diagnostic> {
+    if rank <= MAX_RANK {
+        return Ok(());
+    }
+    let message = format!("this shape has rank {rank}, and the limit is {MAX_RANK}");
+    Err(Diagnostic::new(Code::Limit, message))
+}
+
+pub(crate) fn too_deep() -> Diagnostic {
+    let message = format!("calls, lists and objects may nest at most {MAX_NESTING} deep");
+    Diagnostic::new(Code::Limit, message)
+}

@@ -6,7 +6,7 @@ use crate::check::{Analysis, analyze};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Report, Source};
 use crate::draft::Draft;
 use crate::graph::{ConstInit, GraphJson, nests_deeper_than};
-use crate::limits::MAX_NESTING;
+use crate::limits::{MAX_NESTING, too_deep};
 use crate::place::{Locator, NodePart};
 use crate::span::without_byte_order_mark;
 use crate::weights::{self, Catalog, Extents};
@@ -100,7 +100,7 @@ pub(crate) fn check_nesting(graph: &GraphJson, locator: &Locator) -> Result<(), 
     let is_too_deep = |value| nests_deeper_than(value, MAX_NESTING - 1);
     for (index, node) in graph.nodes.iter().enumerate() {
         if let Some((key, _)) = node.options.iter().find(|(_, value)| is_too_deep(value)) {
-            return Err(locator.in_node(syntax::too_deep(), index, node, NodePart::Key(key)));
+            return Err(locator.in_node(too_deep(), index, node, NodePart::Key(key)));
         }
     }
     let mut scalars = graph.consts.values().filter_map(|constant| match &constant.init {
@@ -108,7 +108,7 @@ pub(crate) fn check_nesting(graph: &GraphJson, locator: &Locator) -> Result<(), 
         _ => None,
     });
     match scalars.any(is_too_deep) {
-        true => Err(syntax::too_deep()),
+        true => Err(too_deep()),
         false => Ok(()),
     }
 }

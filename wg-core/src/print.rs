@@ -6,10 +6,10 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, Quoted, list};
 use crate::graph::{
     ConstDecl, ConstInit, Dimension, FORMAT, GraphJson, Node, OPERAND_KEYS, OperandDesc,
 };
+use crate::limits::check_rank;
 use crate::pipeline::check_nesting;
 use crate::place::Locator;
 use crate::syntax::spelling::{is_bare_name, quote};
-use crate::tensor_type::check_rank;
 
 const BYTES_PER_LINE: usize = 16;
 

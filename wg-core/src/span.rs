@@ -30,7 +30,12 @@ impl Span {
     }
 }
 
-pub(crate) const BYTE_ORDER_MARK: char = '\u{feff}';
+pub(crate) fn last_character(text: &str) -> Span {
+    let start = text.char_indices().next_back().map_or(0, |(start, _)| start);
+    Span::new(start, text.len())
+}
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 pub(crate) fn without_byte_order_mark(text: &str) -> &str {
     text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::data_type::DataType;
 use crate::diagnostic::{Code, Diagnostic, list};
 use crate::graph::{ConstDecl, OperandDesc};
-use crate::limits::{MAX_RANK, MAX_SIZE};
+use crate::limits::{MAX_SIZE, check_rank};
 use crate::size::Size;
 
 /// A data type and a shape. It displays as `f32[1, 10]` or `f32[n + 1, 2 * m]`.
@@ -74,14 +74,6 @@ impl TensorType {
         }
         Ok(())
     }
-}
-
-pub(crate) fn check_rank(rank: usize) -> Result<(), Diagnostic> {
-    if rank <= MAX_RANK {
-        return Ok(());
-    }
-    let message = format!("this shape has rank {rank}, and the limit is {MAX_RANK}");
-    Err(Diagnostic::new(Code::Limit, message))
 }
 
 impl fmt::Display for TensorType {

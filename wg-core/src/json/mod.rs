@@ -9,8 +9,8 @@ pub(crate) use source_map::source_map;
 
 use crate::diagnostic::{Code, Diagnostic, clip, nearest};
 use crate::graph::GraphJson;
-use crate::span::Span;
-use crate::syntax::check_length;
+use crate::limits::{check_length, too_deep};
+use crate::span::{Span, last_character};
 
 pub(crate) fn read_graph(text: &str) -> Result<GraphJson, Diagnostic> {
     check_length(text.len() as u64)?;
@@ -26,12 +26,9 @@ fn explain(error: &serde_json::Error, text: &str) -> Diagnostic {
     let full = error.to_string();
     let cause = full.rsplit_once(" at line ").map_or(&*full, |(cause, _)| cause);
     let end = offset(text, error.line(), error.column());
-    let mut span = match text[..end].char_indices().next_back() {
-        Some((start, _)) => Span::new(start, end),
-        None => Span::default(),
-    };
+    let mut span = last_character(&text[..end]);
     if cause == "recursion limit exceeded" {
-        return crate::syntax::too_deep().at(span);
+        return too_deep().at(span);
     }
     // serde words it as "unknown field `a`, expected one of `b`, `c`".
     let mut quoted = cause.split('`').skip(1).step_by(2);

@@ -6,8 +6,8 @@ use crate::data_type::DataType;
 use crate::diagnostic::{Code, Diagnostic, Quoted, one_of};
 use crate::draft::Assertion;
 use crate::graph::{Dimension, OperandDesc};
+use crate::limits::check_rank;
 use crate::syntax::tree::{Expr, Name, Type};
-use crate::tensor_type::check_rank;
 
 pub(super) fn input(ty: &Type) -> Lowered<OperandDesc> {
     Ok(OperandDesc { data_type: data_type(&ty.dtype)?, shape: sizes(ty, dimension)? })

@@ -10,12 +10,11 @@ use super::respell::Edit;
 use crate::data_type::DataType;
 use crate::diagnostic::{Code, Diagnostic, Quoted, count};
 use crate::graph::DynamicDimension;
-use crate::limits::MAX_SIZE;
+use crate::limits::{MAX_SIZE, check_rank};
 use crate::number::Number;
 use crate::place::NodePart;
 use crate::size::Size;
 use crate::symbols::{check_maximum, dynamic_in_v1};
-use crate::tensor_type::check_rank;
 
 const UNSIGNED_MAX: i128 = u32::MAX as i128;
 

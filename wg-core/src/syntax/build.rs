@@ -9,24 +9,22 @@ use super::tree::{
     Annotation, Call, Declaration, Digits, Expr, File, Header, Name, Output, Statement, Target,
     Type,
 };
-use super::{Pair, Pairs, Rule, lex, span_of, too_deep};
-use crate::diagnostic::{Diagnostic, Report};
-use crate::limits::MAX_NESTING;
+use super::{Pair, Pairs, Rule, span_of};
+use crate::diagnostic::{Code, Diagnostic, Report};
 use crate::span::Span;
 
 type Built<T> = Result<T, Diagnostic>;
 
-pub(super) fn file<'a>(text: &'a str, pairs: Pairs<'a>, report: &mut Report) -> File<'a> {
+pub(super) fn file<'a>(text: &'a str, pairs: Pairs<'a>, report: &mut Report) -> Built<File<'a>> {
     let mut builder = Builder {
         text,
         slips: Slips::new(text),
         report,
         file: File::default(),
         unquoted_names: HashSet::new(),
-        depth: 0,
     };
-    builder.graph(pairs);
-    builder.file
+    builder.graph(pairs)?;
+    Ok(builder.file)
 }
 
 struct Builder<'a, 'r> {
@@ -36,7 +34,6 @@ struct Builder<'a, 'r> {
     file: File<'a>,
     /// Words that need quotes; each is reported once.
     unquoted_names: HashSet<&'a str>,
-    depth: usize,
 }
 
 /// The children of a pair, with a look at the next one.
@@ -44,6 +41,8 @@ struct Children<'a> {
     next: Option<Pair<'a>>,
     rest: Pairs<'a>,
     parent: Span,
+    /// Where the child that was taken last ends.
+    last: usize,
 }
 
 impl<'a> Children<'a> {
@@ -51,11 +50,13 @@ impl<'a> Children<'a> {
         let parent = span_of(&pair);
         let mut rest = pair.into_inner();
         let next = rest.next();
-        Self { next, rest, parent }
+        Self { next, rest, parent, last: parent.start }
     }
 
     fn next(&mut self) -> Option<Pair<'a>> {
-        std::mem::replace(&mut self.next, self.rest.next())
+        let pair = std::mem::replace(&mut self.next, self.rest.next())?;
+        self.last = span_of(&pair).end;
+        Some(pair)
     }
 
     fn next_if(&mut self, rule: Rule) -> Option<Pair<'a>> {
@@ -71,7 +72,7 @@ impl<'a> Children<'a> {
 }
 
 impl<'a> Builder<'a, '_> {
-    fn graph(&mut self, pairs: Pairs<'a>) {
+    fn graph(&mut self, pairs: Pairs<'a>) -> Built<()> {
         let mut end: Option<Span> = None;
         let mut has_excess = false;
         // After a slip in the outline, a missing last brace is only its echo.
@@ -90,7 +91,7 @@ impl<'a> Builder<'a, '_> {
             }
             match rule {
                 Rule::header => {
-                    self.file.header = self.item(pair, Self::header);
+                    self.file.header = self.item(pair, Self::header)?;
                     is_sound = self.file.header.is_some();
                 }
                 Rule::graph_end => end = Some(span),
@@ -100,7 +101,7 @@ impl<'a> Builder<'a, '_> {
                     self.skip(span);
                     is_sound = false;
                 }
-                _ => is_sound &= self.block(pair),
+                _ => is_sound &= self.block(pair)?,
             }
             if rule == Rule::outputs {
                 outputs_span = Some(span);
@@ -110,67 +111,70 @@ impl<'a> Builder<'a, '_> {
             self.report.add(self.slips.unclosed_graph());
         }
         self.file.outputs_span = outputs_span.or(end).unwrap_or_default();
+        Ok(())
     }
 
     /// Returns whether the block is closed.
-    fn block(&mut self, block: Pair<'a>) -> bool {
+    fn block(&mut self, block: Pair<'a>) -> Built<bool> {
         let (kind, span) = (block.as_rule(), span_of(&block));
         for pair in block.into_inner() {
             match pair.as_rule() {
                 Rule::declaration => {
-                    let declaration = self.item(pair, Self::declaration);
+                    let declaration = self.item(pair, Self::declaration)?;
                     match kind {
                         Rule::inputs => self.file.inputs.extend(declaration),
                         _ => self.file.consts.extend(declaration),
                     }
                 }
                 Rule::statement => {
-                    let statement = self.item(pair, Self::statement);
+                    let statement = self.item(pair, Self::statement)?;
                     self.file.statements.extend(statement);
                 }
                 Rule::output => {
-                    let output = self.item(pair, Self::output);
+                    let output = self.item(pair, Self::output)?;
                     self.file.outputs.extend(output);
                 }
                 rule => {
                     self.report.add(self.slips.explain(&pair, span));
                     self.skip(span_of(&pair));
                     if rule == Rule::no_closing_brace {
-                        return false;
+                        return Ok(false);
                     }
                 }
             }
         }
-        true
+        Ok(true)
     }
 
+    /// Reports a slip and goes on without the item. `Err` is a limit, past which nothing was read.
     fn item<T>(
         &mut self,
         pair: Pair<'a>,
         build: fn(&mut Self, &mut Children<'a>) -> Built<T>,
-    ) -> Option<T> {
+    ) -> Built<Option<T>> {
         let mut children = Children::of(pair);
-        self.depth = 0;
         let built = build(self, &mut children).and_then(|item| {
             // The item itself is whole, so it is still worth checking.
+            let last = children.last;
             if let Some(slip) = children.next_if(Rule::no_semicolon) {
-                self.report.add(self.slips.explain(&slip, children.parent));
+                self.report.add(self.slips.missing_semicolon(last, &slip));
             }
             self.finish(&mut children).map(|()| item)
         });
-        if built.is_err() {
-            self.skip(children.parent);
+        match built {
+            Err(error) if error.code == Code::Limit => return Err(error),
+            Err(_) => self.skip(children.parent),
+            Ok(_) => {}
         }
-        self.report.take(built)
+        Ok(self.report.take(built))
     }
 
+    /// Notes all that could be a name, bare or quoted. Too many does no harm.
     fn skip(&mut self, span: Span) {
-        let names = lex(&self.text[..span.end], span.start).filter_map(|token| match token.rule {
-            Rule::word | Rule::number => Some(Cow::Borrowed(token.text)),
-            Rule::string => unquote(token.text, token.span.start).ok(),
-            _ => None,
-        });
-        self.file.skipped_names.extend(names);
+        let text = &self.text[span.range()];
+        let bare = text.split(|c: char| c.is_ascii_whitespace() || "()[]{},;:=".contains(c));
+        let bare = bare.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()));
+        self.file.skipped_names.extend(bare.chain(text.split('"').skip(1).step_by(2)));
     }
 
     /// The next child if it has one of `rules`. Any other is a slip that stands in its place.
@@ -284,15 +288,9 @@ impl<'a> Builder<'a, '_> {
         mut read: impl FnMut(&mut Self, &mut Children<'a>) -> Built<()>,
     ) -> Built<()> {
         let mut children = Children::of(brackets);
-        // Text that is garbled enough could hide brackets from the prescan.
-        if self.depth == MAX_NESTING {
-            return Err(too_deep().at(children.parent));
-        }
-        self.depth += 1;
         while !children.is_empty() {
             read(self, &mut children)?;
         }
-        self.depth -= 1;
         Ok(())
     }
 

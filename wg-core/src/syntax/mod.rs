@@ -1,7 +1,6 @@
 //! Text to a spanned syntax tree.
 
 mod build;
-mod prescan;
 mod slips;
 pub(crate) mod spelling;
 pub(crate) mod tree;
@@ -9,16 +8,16 @@ pub(crate) mod tree;
 use pest::Parser;
 
 use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::limits::check_length;
 use crate::span::Span;
 
 pub(crate) use grammar::Rule;
-pub(crate) use prescan::{check_length, too_deep};
 
-mod grammar {
-    #[derive(pest_derive::Parser)]
-    #[grammar = "syntax/grammar.pest"]
-    pub(crate) struct Grammar;
-}
+/// Made from `grammar.pest` by `tests/grammar.rs`. Running pest's generator in each user's build
+/// would make that half as long again, and would need a C compiler.
+#[rustfmt::skip]
+#[allow(clippy::all, dead_code)]
+mod grammar;
 
 pub(crate) const BLOCKS: [&str; 4] = ["inputs", "consts", "nodes", "outputs"];
 
@@ -27,13 +26,36 @@ type Pairs<'a> = pest::iterators::Pairs<'a, Rule>;
 
 /// Reads all that can be read and reports the rest. `Err` is a fault that stops all reading.
 pub(crate) fn parse<'a>(text: &'a str, report: &mut Report) -> Result<tree::File<'a>, Diagnostic> {
-    prescan::check(text)?;
-    // The grammar matches any text, so only one of pest's own guards can refuse it.
+    check_length(text.len() as u64)?;
+    // The grammar matches any text, so only a limit that the program has set in pest can refuse it.
     let pairs = grammar::Grammar::parse(Rule::file, text).map_err(|error| {
         let cause = error.variant.message();
         Diagnostic::new(Code::Limit, format!("the parser gave up: {cause}"))
     })?;
-    Ok(build::file(text, pairs, report))
+    if pairs.clone().all(|pair| pair.as_rule() != Rule::graph_end) {
+        check_strings_end(text)?;
+    }
+    build::file(text, pairs, report)
+}
+
+/// A missing quote pairs up all later ones wrongly, so no other error would make sense.
+fn check_strings_end(text: &str) -> Result<(), Diagnostic> {
+    let mut first_to_cross_a_line = None;
+    for pair in grammar::Grammar::parse(Rule::strings, text).into_iter().flatten() {
+        let start = span_of(&pair).start;
+        match pair.as_rule() {
+            Rule::string if pair.as_str().contains('\n') => {
+                first_to_cross_a_line.get_or_insert(start);
+            }
+            Rule::endless_string => {
+                let quote = first_to_cross_a_line.unwrap_or(start);
+                let error = Diagnostic::new(Code::Syntax, "this string has no closing `\"`");
+                return Err(error.at(Span::new(quote, quote + 1)));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 /// A token and where it is.

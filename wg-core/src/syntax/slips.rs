@@ -3,7 +3,8 @@
 use super::spelling::quote;
 use super::{BLOCKS, Lexeme, Pair, Rule, lex, span_of};
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip, nearest};
-use crate::span::Span;
+use crate::limits::too_deep;
+use crate::span::{Span, last_character};
 
 const HEADER: &str = "a graph starts with `webnn_graph \"name\" v1 {`";
 const DECLARATION: &str = "a declaration looks like `x: f32[1, 4];`, or `x: f32[];` for a scalar";
@@ -52,9 +53,16 @@ impl<'a> Slips<'a> {
             Rule::no_value => expected("a value"),
             Rule::no_entry => expected("`:`").help("an object looks like `{key: 1}`"),
             Rule::unclosed => self.unclosed(parent, at),
-            Rule::no_semicolon if self.found(at) == "," => expected("`;`"),
-            Rule::no_semicolon => error("missing `;` after this", self.last_token(parent, at)),
+            Rule::too_deep => too_deep().at(Span::new(parent.start, at)),
             _ => self.leftover(at),
+        }
+    }
+
+    /// `end` is where the item's last token ends.
+    pub(super) fn missing_semicolon(&self, end: usize, slip: &Pair) -> Diagnostic {
+        match slip.as_str().starts_with(',') {
+            true => self.expected("`;`", span_of(slip).start),
+            false => error("missing `;` after this", last_character(&self.text[..end])),
         }
     }
 
@@ -181,17 +189,7 @@ impl<'a> Slips<'a> {
         }
     }
 
-    /// The last token of `item` before `end`.
-    fn last_token(&self, item: Span, end: usize) -> Span {
-        let tokens = self.tokens(item.start);
-        let last = tokens.take_while(|token| token.span.end <= end).last();
-        last.map_or(item, |token| token.span)
-    }
-
     fn end_of_text(&self) -> Span {
-        match self.text.trim_end().char_indices().next_back() {
-            Some((at, last)) => Span::new(at, at + last.len_utf8()),
-            None => Span::default(),
-        }
+        last_character(self.text.trim_end())
     }
 }

@@ -14,7 +14,7 @@ pub(crate) struct File<'a> {
     /// The `outputs` block, or else the end of the graph.
     pub outputs_span: Span,
     /// Every name in the items that did not parse, since any of them may be a definition.
-    pub skipped_names: Vec<Cow<'a, str>>,
+    pub skipped_names: Vec<&'a str>,
 }
 
 pub(crate) struct Header<'a> {
