@@ -9,7 +9,7 @@ use crate::graph::OPERAND_KEYS;
 const INTRODUCTION: &str = "\
 # Operators
 
-<!-- Generated from the operator table: UPDATE_GENERATED=1 cargo test -p wg-core reference -->
+<!-- Generated from the operator table: UPDATE_DOCS=1 cargo test -p wg-core reference -->
 
 Tensors are positional and everything else is named. Every node may also have `label` (a string) and
 `metadata` (anything). `null` asks for an option's default, and so does `\"\"` where it takes a word.
@@ -66,7 +66,7 @@ fn spellings(param: &Param) -> String {
 #[test]
 fn reference_page_is_current() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/operators.md");
-    if std::env::var_os("UPDATE_GENERATED").is_some() {
+    if std::env::var_os("UPDATE_DOCS").is_some() {
         std::fs::write(path, page()).unwrap();
     }
     let committed = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");

@@ -297,7 +297,13 @@ impl<'a> Builder<'a, '_> {
     fn list(&mut self, pair: Pair<'a>) -> Built<Vec<Expr<'a>>> {
         let mut items = Vec::new();
         self.inside(pair, |this, children| {
-            items.push(this.expr(children)?);
+            match children.next_if(Rule::naturals) {
+                Some(naturals) => items.extend(naturals.as_str().split(',').map(|item| {
+                    let text = item.trim_ascii_start();
+                    Expr::Number(Digits { text, span: Span::of_slice(text, this.text) })
+                })),
+                None => items.push(this.expr(children)?),
+            }
             Ok(())
         })?;
         Ok(items)

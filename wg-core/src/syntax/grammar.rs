@@ -1,4 +1,4 @@
-// @generated from grammar.pest by tests/grammar.rs. Do not edit.
+// @generated from grammar.pest. Do not edit.
 
 pub struct Grammar;
 #[allow(dead_code, non_camel_case_types, clippy::upper_case_acronyms)]
@@ -38,6 +38,7 @@ pub enum Rule {
  r#arguments,
  r#list,
  r#object,
+ r#naturals,
  r#too_deep,
  r#comma,
  r#name,
@@ -116,6 +117,7 @@ impl Rule {
    Rule::r#arguments,
    Rule::r#list,
    Rule::r#object,
+   Rule::r#naturals,
    Rule::r#too_deep,
    Rule::r#comma,
    Rule::r#name,
@@ -1035,21 +1037,37 @@ impl ::pest::Parser<Rule> for Grammar {
       .sequence(|state| {
        self::r#name(state)
         .and_then(|state| { super::hidden::skip(state) })
-        .and_then(|state| { self::r#gap(state) })
-        .and_then(|state| { super::hidden::skip(state) })
         .and_then(|state| {
          state
-          .optional(|state| {
+          .lookahead(
+           true,
+           |state| {
+            state
+             .match_range(')'..')')
+             .or_else(|state| { state.match_range(','..',') })
+           },
+          )
+          .or_else(|state| {
            state
-            .restore_on_err(|state| self::r#assigned(state))
-            .or_else(|state| {
-             state
-              .restore_on_err(|state| {
+            .sequence(|state| {
+             self::r#gap(state)
+              .and_then(|state| { super::hidden::skip(state) })
+              .and_then(|state| {
                state
-                .sequence(|state| {
-                 self::r#arguments(state)
-                  .and_then(|state| { super::hidden::skip(state) })
-                  .and_then(|state| { self::r#gap(state) })
+                .optional(|state| {
+                 state
+                  .restore_on_err(|state| self::r#assigned(state))
+                  .or_else(|state| {
+                   state
+                    .restore_on_err(|state| {
+                     state
+                      .sequence(|state| {
+                       self::r#arguments(state)
+                        .and_then(|state| { super::hidden::skip(state) })
+                        .and_then(|state| { self::r#gap(state) })
+                      })
+                    })
+                  })
                 })
               })
             })
@@ -1276,6 +1294,13 @@ impl ::pest::Parser<Rule> for Grammar {
                self::r#too_deep(state)
                 .or_else(|state| {
                  state
+                  .sequence(|state| {
+                   self::r#naturals(state)
+                    .and_then(|state| { state.match_string("]") })
+                  })
+                })
+                .or_else(|state| {
+                 state
                   .restore_on_err(|state| {
                    state
                     .sequence(|state| {
@@ -1401,6 +1426,51 @@ impl ::pest::Parser<Rule> for Grammar {
     }
     #[inline]
     #[allow(non_snake_case, unused_variables)]
+    pub fn r#naturals(
+     state: ::alloc::boxed::Box<::pest::ParserState<'_, Rule>>,
+    ) -> ::pest::ParseResult<
+     ::alloc::boxed::Box<::pest::ParserState<'_, Rule>>,
+    > {
+     state
+      .rule(
+       Rule::r#naturals,
+       |state| {
+        state
+         .atomic(
+          ::pest::Atomicity::Atomic,
+          |state| {
+           state
+            .sequence(|state| {
+             state
+              .sequence(|state| {
+               state
+                .match_range('0'..'9')
+                .and_then(|state| {
+                 state.repeat(|state| { state.match_range('0'..'9') })
+                })
+              })
+              .and_then(|state| {
+               state
+                .repeat(|state| {
+                 state
+                  .sequence(|state| {
+                   state
+                    .match_string(", ")
+                    .and_then(|state| { state.match_range('0'..'9') })
+                    .and_then(|state| {
+                     state.repeat(|state| { state.match_range('0'..'9') })
+                    })
+                  })
+                })
+              })
+            })
+          },
+         )
+       },
+      )
+    }
+    #[inline]
+    #[allow(non_snake_case, unused_variables)]
     pub fn r#too_deep(
      state: ::alloc::boxed::Box<::pest::ParserState<'_, Rule>>,
     ) -> ::pest::ParseResult<
@@ -1438,12 +1508,24 @@ impl ::pest::Parser<Rule> for Grammar {
     ) -> ::pest::ParseResult<
      ::alloc::boxed::Box<::pest::ParserState<'_, Rule>>,
     > {
+     let state = state.check_stack_limit()?;
      state
       .sequence(|state| {
        state
-        .match_string(",")
+        .match_string(", ")
         .and_then(|state| { super::hidden::skip(state) })
-        .and_then(|state| { self::r#gap(state) })
+        .and_then(|state| {
+         state.lookahead(false, |state| { self::r#gap_start(state) })
+        })
+      })
+      .or_else(|state| {
+       state
+        .sequence(|state| {
+         state
+          .match_string(",")
+          .and_then(|state| { super::hidden::skip(state) })
+          .and_then(|state| { self::r#gap(state) })
+        })
       })
     }
     #[inline]
@@ -1480,12 +1562,13 @@ impl ::pest::Parser<Rule> for Grammar {
               .and_then(|state| {
                state
                 .repeat(|state| {
-                 self::r#letter(state)
-                  .or_else(|state| { state.match_range('0'..'9') })
-                  .or_else(|state| { state.match_range('.'..'/') })
-                  .or_else(|state| { state.match_string("$") })
+                 state
+                  .match_range('a'..'z')
+                  .or_else(|state| { state.match_range('_'..'_') })
+                  .or_else(|state| { state.match_range('-'..'9') })
+                  .or_else(|state| { state.match_range('A'..'Z') })
+                  .or_else(|state| { state.match_range('$'..'$') })
                   .or_else(|state| { state.match_string("::") })
-                  .or_else(|state| { state.match_string("-") })
                   .or_else(|state| { self::r#non_ascii(state) })
                 })
               })
@@ -1832,7 +1915,7 @@ impl ::pest::Parser<Rule> for Grammar {
      let state = state.check_stack_limit()?;
      state
       .match_range('\t'..'#')
-      .or_else(|state| { state.match_string("/") })
+      .or_else(|state| { state.match_range('/'..'/') })
     }
     #[inline]
     #[allow(non_snake_case, unused_variables)]
@@ -2567,6 +2650,7 @@ impl ::pest::Parser<Rule> for Grammar {
      Rule::r#arguments => rules::r#arguments(state),
      Rule::r#list => rules::r#list(state),
      Rule::r#object => rules::r#object(state),
+     Rule::r#naturals => rules::r#naturals(state),
      Rule::r#too_deep => rules::r#too_deep(state),
      Rule::r#comma => rules::r#comma(state),
      Rule::r#name => rules::r#name(state),

@@ -13,7 +13,7 @@ use crate::span::Span;
 
 pub(crate) use grammar::Rule;
 
-/// Made from `grammar.pest` by `tests/grammar.rs`. Running pest's generator in each user's build
+/// Made from `grammar.pest` by the crate in `codegen/`. Running pest's generator in each user's build
 /// would make that half as long again, and would need a C compiler.
 #[rustfmt::skip]
 #[allow(clippy::all, dead_code)]
