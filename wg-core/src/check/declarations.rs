@@ -42,14 +42,13 @@ pub(super) fn check(
     let mut filler = Filler::default();
     for (name, constant) in &graph.consts {
         let locate = |fault: Fault| fault.1.at(locator.span(Place::Const(name, fault.0)));
-        let ty = report.take(validate(name, TensorType::of_const(constant)).map_err(locate));
-        if let Some(ty) = &ty {
-            let contents = check_contents(name, constant, ty, &mut filler);
-            let bytes =
-                report.take(contents.map_err(|error| locate((DeclPart::Init, error).into())));
-            declared.filled.extend(bytes.flatten().map(|bytes| (name.clone(), bytes)));
-        }
-        declared.types.push(ty);
+        let checked = validate(name, TensorType::of_const(constant)).and_then(|ty| {
+            let contents = check_contents(name, constant, &ty, &mut filler);
+            let bytes = contents.map_err(|error| (DeclPart::Init, error))?;
+            declared.filled.extend(bytes.map(|bytes| (name.clone(), bytes)));
+            Ok(ty)
+        });
+        declared.types.push(report.take(checked.map_err(locate)));
     }
     declared
 }

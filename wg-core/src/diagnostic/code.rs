@@ -75,3 +75,12 @@ codes! {
     DynInV1 "dyn_in_v1" Warning,
     Unused "unused" Warning,
 }
+
+#[test]
+fn every_code_has_a_section_in_the_docs() {
+    let page = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/diagnostics.md");
+    let page = std::fs::read_to_string(page).unwrap();
+    for code in Code::ALL {
+        assert!(page.contains(&format!("\n### {}\n", code.word())), "{code:?}");
+    }
+}

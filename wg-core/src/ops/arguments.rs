@@ -164,17 +164,23 @@ impl<'a> Reader<'a, '_, '_> {
 
     fn axis(&self, written: Written, rank: Option<usize>) -> Outcome<i128> {
         let (axis, key) = (self.whole(written)?, written.key);
+        let negative = || {
+            self.error(
+                written,
+                format!("`{key}` has the negative axis {axis}, which WebNN does not allow"),
+            )
+        };
         let (Some(input), Some(rank)) = (self.input, rank.map(|rank| rank as i128)) else {
+            if axis < 0 {
+                return Err(negative().help("add the operand's rank to it"));
+            }
             return self.int(written, 0, UNSIGNED_MAX);
         };
         if (0..rank).contains(&axis) {
             return Ok(axis);
         }
         if (-rank..0).contains(&axis) {
-            let message =
-                format!("`{key}` has the negative axis {axis}, which WebNN does not allow");
-            let advice = format!("write {}, since {input}", rank + axis);
-            return Err(self.error(written, message).help(advice));
+            return Err(negative().help(format_args!("write {}, since {input}", rank + axis)));
         }
         let error = self.error(written, format!("there is no axis {}: {input}", written.value));
         Err(match rank {

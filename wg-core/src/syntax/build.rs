@@ -22,6 +22,7 @@ pub(super) fn file<'a>(text: &'a str, pairs: Pairs<'a>, report: &mut Report) -> 
         report,
         file: File::default(),
         unquoted_names: HashSet::new(),
+        skipped_to: 0,
     };
     builder.graph(pairs)?;
     Ok(builder.file)
@@ -34,6 +35,8 @@ struct Builder<'a, 'r> {
     file: File<'a>,
     /// Words that need quotes; each is reported once.
     unquoted_names: HashSet<&'a str>,
+    /// Where the last item that was left out ends.
+    skipped_to: usize,
 }
 
 /// The children of a pair, with a look at the next one.
@@ -134,12 +137,17 @@ impl<'a> Builder<'a, '_> {
                     let output = self.item(pair, Self::output)?;
                     self.file.outputs.extend(output);
                 }
-                rule => {
+                Rule::no_closing_brace => {
+                    // A broken item with a `{` in it may have taken the brace for its own.
+                    let between = &self.text[self.skipped_to.max(span.start)..span.end];
+                    if !between.trim().is_empty() || self.text[..self.skipped_to].ends_with(';') {
+                        self.report.add(self.slips.explain(&pair, span));
+                    }
+                    return Ok(false);
+                }
+                _ => {
                     self.report.add(self.slips.explain(&pair, span));
                     self.skip(span_of(&pair));
-                    if rule == Rule::no_closing_brace {
-                        return Ok(false);
-                    }
                 }
             }
         }
@@ -171,6 +179,7 @@ impl<'a> Builder<'a, '_> {
 
     /// Notes all that could be a name, bare or quoted. Too many does no harm.
     fn skip(&mut self, span: Span) {
+        self.skipped_to = span.end;
         let text = &self.text[span.range()];
         let bare = text.split(|c: char| c.is_ascii_whitespace() || "()[]{},;:=".contains(c));
         let bare = bare.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()));
