@@ -1,0 +1,211 @@
+//! The macro forms, as users write them.
+#![deny(warnings, missing_docs, clippy::pedantic)]
+
+use webnn_wg::{
+    ConstInit, DataType, GraphJson, Options, check, check_file, include_wg, parse_wg_text, wg,
+    wg_module,
+};
+
+const TEXT: &str = include_str!("forms/everything.webnn");
+
+#[test]
+fn every_form_equals_check() {
+    let forms: [GraphJson; 6] = [
+        include_wg!("tests/forms/everything.webnn"),
+        include_wg!("tests/forms/everything.json",),
+        wg! {
+            webnn_graph "every \"form\"" v2 @quantized {
+                inputs { /enc/layer.0: f32[dyn("n", 8), 2,]; "in:0": u8[]; }
+                consts {
+                    w.1.weight: f32[2] @weights("é\n");
+                    low: f32[3, 1, 2] @scalar(-inf);
+                    zero: f32[] @scalar(-0);
+                    table: f32[2] @values([1., -2.5e-3]);
+                }
+                nodes {
+                    // Respelled, since rustnn would drop the operands.
+                    $_t: f32[_, 2] = layerNormalization(/enc/layer.0, w.1.weight, table, epsilon = .5);
+                    [a, b] = split(where("in:0", $_t, max(low, zero)), splits = 2, axis = 2);
+                    y = clamp(add(a, b), maxValue = inf, metadata = { k: [null, true, -9, 18446744073709551615] });
+                }
+                outputs { y; first = a; }
+            }
+        },
+        wg!(<
+            webnn_graph "every \"form\"" v2 @quantized {
+                inputs { /enc/layer.0: f32[dyn("n", 8), 2,]; "in:0": u8[]; }
+                consts {
+                    w.1.weight: f32[2] @weights("é\n");
+                    low: f32[3, 1, 2] @scalar(-inf);
+                    zero: f32[] @scalar(-0);
+                    table: f32[2] @values([1., -2.5e-3]);
+                }
+                nodes {
+                    // Respelled, since rustnn would drop the operands.
+                    $_t: f32[_, 2] = layerNormalization(/enc/layer.0, w.1.weight, table, epsilon = .5);
+                    [a, b] = split(where("in:0", $_t, max(low, zero)), splits = 2, axis = 2);
+                    y = clamp(add(a, b), maxValue = inf, metadata = { k: [null, true, -9, 18446744073709551615] });
+                }
+                outputs { y; first = a; }
+            }
+        >),
+        wg!(r#"
+            # Only a string can have this comment: don't
+            webnn_graph "every \"form\"" v2 @quantized {
+                inputs { /enc/layer.0: f32[dyn("n", 8), 2,]; "in:0": u8[]; }
+                consts {
+                    w.1.weight: f32[2] @weights("é\n");
+                    low: f32[3, 1, 2] @scalar(-inf);
+                    zero: f32[] @scalar(-0);
+                    table: f32[2] @values([1., -2.5e-3]);
+                }
+                nodes {
+                    // Respelled, since rustnn would drop the operands.
+                    $_t: f32[_, 2] = layerNormalization(/enc/layer.0, w.1.weight, table, epsilon = .5);
+                    [a, b] = split(where("in:0", $_t, max(low, zero)), splits = 2, axis = 2);
+                    y = clamp(add(a, b), maxValue = inf, metadata = { k: [null, true, -9, 18446744073709551615] });
+                }
+                outputs { y; first = a; }
+            }
+        "#),
+        from_file::graph(),
+    ];
+    let expected = serde_json::to_string(check(TEXT).unwrap().graph()).unwrap();
+    for graph in forms {
+        assert_eq!(serde_json::to_string(&graph).unwrap(), expected);
+    }
+}
+
+#[test]
+fn rusts_own_spellings_work_as_tokens() {
+    let graph = wg! {
+        /// Doc comments are comments.
+        webnn_graph "g"v1 {
+            inputs { r#type: f32[2]; }
+            nodes {
+                /** Here too. */
+                y = relu(r#type, label = r"C:\dir", metadata = "\x41\0"); /* and these */
+            }
+            outputs { y }
+        }
+    };
+    assert_eq!(graph.nodes[0].inputs, ["type"]);
+    assert_eq!(graph.nodes[0].options["label"], "C:\\dir");
+    assert_eq!(graph.nodes[0].options["metadata"], "A\0");
+}
+
+#[test]
+fn unchecked_rewrites_nothing() {
+    let graph = wg! { #[unchecked] webnn_graph "g" v1 { nodes { y = triangular(nothing, k=1); } } };
+    assert_eq!(
+        graph,
+        parse_wg_text("webnn_graph \"g\" v1 { nodes { y = triangular(nothing, k=1); } }").unwrap()
+    );
+    assert_eq!(
+        include_wg!("tests/forms/everything.webnn", unchecked),
+        parse_wg_text(TEXT).unwrap()
+    );
+}
+
+#[test]
+fn allow_waives_and_silences() {
+    let graph = wg!(#[allow(unknown_op)] #[allow(unused, passthrough_output)] < webnn_graph "g" v1 {
+        inputs { x: f32[2]; } nodes { y = mine(x); } outputs { x; }
+    } >);
+    assert_eq!(graph.nodes[0].op, "mine");
+    // Only a real compiler warning fulfils the expectation.
+    #[expect(deprecated)]
+    let warned = wg!("webnn_graph \"g\" v1 { inputs { x: f32[2]; } outputs { x; } }");
+    assert_eq!(warned.outputs["x"], "x");
+}
+
+#[test]
+fn macro_rules_can_fill_in_any_part() {
+    macro_rules! chain {
+        ($title:literal, $dtype:ty, $size:expr, $alpha:literal, $($from:ident -> $op:ident -> $to:ident),+) => {
+            wg! { webnn_graph $title v1 {
+                inputs { x: $dtype[$size, 2]; }
+                nodes { $($to = $op($from);)+ y = elu(last, alpha = $alpha); }
+                outputs { y; }
+            } }
+        };
+    }
+    macro_rules! forward {
+        ($macro:ident, $argument:expr) => {
+            $macro!($argument)
+        };
+    }
+    let text = "webnn_graph \"c\" v1 { inputs { x: f16[3, 2]; }
+        nodes { a = neg(x); last = exp(a); y = elu(last, alpha=-0.5); } outputs { y; } }";
+    assert_eq!(
+        &chain!("c", f16, 3, -0.5, x -> neg -> a, a -> exp -> last),
+        check(text).unwrap().graph()
+    );
+    assert_eq!(forward!(include_wg, "examples/models/tiny.webnn").nodes.len(), 2);
+    let string = forward!(
+        wg,
+        "webnn_graph \"s\" v1 { inputs { x: f32[]; } nodes { y = x; } outputs { y } }"
+    );
+    assert_eq!(string.nodes[0].op, "identity");
+}
+
+#[test]
+fn embed_makes_a_graph_self_contained() {
+    let graph = include_wg!(
+        "examples/models/tiny.webnn",
+        weights = "examples/models/tiny.safetensors",
+        embed
+    );
+    let bias = [0.5_f32, -0.5].map(f32::to_le_bytes).concat();
+    assert_eq!(graph.consts["b"].init, ConstInit::InlineBytes { bytes: bias });
+    let options = Options::new().weights("examples/models/tiny.safetensors").embed();
+    assert_eq!(&graph, check_file("examples/models/tiny.webnn", &options).unwrap().graph());
+    assert_eq!(graph, embedded::graph());
+
+    let checked_only = wg! {
+        #[weights = "examples/models/tiny.safetensors"]
+        webnn_graph "g" v1 { consts { fc_bias: f32[2]; } nodes { y = neg(fc_bias); } outputs { y; } }
+    };
+    assert_eq!(checked_only.consts["fc_bias"].init, ConstInit::Weights { r#ref: "fc_bias".into() });
+}
+
+wg_module! {
+    /// The user's own documentation comes first.
+    pub mod from_file = "tests/forms/everything.webnn";
+
+    #[weights = "examples/models/tiny.safetensors"]
+    #[allow(clippy::all)]
+    pub(crate) mod embedded = "examples/models/tiny.webnn", embed;
+
+    pub mod names {
+        #[allow(unused, unknown_op)]
+        webnn_graph "`names`\n```" v2 {
+            inputs {
+                /enc/layer.0: f32[2, 3];
+                "in:0": i64[dyn("n", 8), 4];
+                type: f16[];
+                self: u4[3];
+                inputIds: u8[1];
+            }
+            nodes { "683" = concat(["in:0", "in:0"], axis = 0); hidden = mine(type); }
+            outputs { "683"; hidden; renamed = "683"; }
+        }
+    }
+}
+
+#[test]
+fn a_module_has_the_types_as_constants() {
+    use names::{inputs, outputs};
+
+    let rows: [[inputs::enc_layer_0::Elem; inputs::enc_layer_0::SHAPE[1]]; 2] = [[0_f32; 3]; 2];
+    assert_eq!(rows.as_flattened().len(), inputs::enc_layer_0::LEN);
+    let buffer: [inputs::in_0::Elem; inputs::in_0::MAX_LEN] = [0_i64; 32];
+    assert_eq!((buffer.len(), inputs::in_0::NAME), (32, "in:0"));
+    assert_eq!(
+        (inputs::type_::DATA_TYPE, inputs::type_::SHAPE, inputs::type_::LEN),
+        (DataType::Float16, [], 1)
+    );
+    assert_eq!((inputs::self_::LEN, inputs::inputIds::NAME), (3, "inputIds"));
+    assert_eq!((outputs::_683::MAX_SHAPE, outputs::renamed::MAX_LEN), ([16, 4], 64));
+    assert_eq!((outputs::hidden::NAME, names::graph().nodes.len()), ("hidden", 2));
+}
