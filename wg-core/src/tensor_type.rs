@@ -55,7 +55,7 @@ impl TensorType {
     pub(crate) fn validate(
         &self,
         subject: &dyn fmt::Display,
-    ) -> Result<(), (Option<usize>, Diagnostic)> {
+    ) -> Result<(), Box<(Option<usize>, Diagnostic)>> {
         check_rank(self.shape.len()).map_err(|error| (None, error))?;
         let invalid = |why: String| {
             Diagnostic::new(Code::InvalidShape, format!("{subject} {self}, but {why}"))
@@ -64,13 +64,13 @@ impl TensorType {
         for (axis, size) in self.shape.iter().enumerate() {
             if !size.can_be_within(1, MAX_SIZE) {
                 let why = format!("the size of axis {axis} must be from 1 to {MAX_SIZE}");
-                return Err((Some(axis), invalid(why)));
+                return Err((Some(axis), invalid(why)).into());
             }
             fewest_elements = fewest_elements.saturating_mul(size.bounds().least.max(1));
         }
         if fewest_elements > MAX_SIZE {
             let why = format!("a tensor holds at most {MAX_SIZE} elements");
-            return Err((None, invalid(why)));
+            return Err((None, invalid(why)).into());
         }
         Ok(())
     }

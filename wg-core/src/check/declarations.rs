@@ -132,7 +132,7 @@ fn check_input(name: &str, input: &OperandDesc) -> Result<TensorType, Fault> {
 fn validate(name: &str, ty: TensorType) -> Result<TensorType, Fault> {
     match ty.validate(&format_args!("{} is", Quoted(name))) {
         Ok(()) => Ok(ty),
-        Err((axis, error)) => Err((axis.map_or(DeclPart::Type, DeclPart::Size), error).into()),
+        Err(fault) => Err((fault.0.map_or(DeclPart::Type, DeclPart::Size), fault.1).into()),
     }
 }
 

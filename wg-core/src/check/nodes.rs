@@ -119,7 +119,7 @@ fn assert_type(
     let asserted = TensorType::new(assertion.data_type, sizes);
     let name = Quoted(name);
     let Some(inferred) = inferred else {
-        asserted.validate(&format_args!("{name} is")).map_err(|(_, error)| error)?;
+        asserted.validate(&format_args!("{name} is")).map_err(|fault| fault.1)?;
         return Ok(asserted);
     };
     let mut pairs = inferred.shape.iter().zip(&*asserted.shape).enumerate();

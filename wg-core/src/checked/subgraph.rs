@@ -79,6 +79,15 @@ impl Checked {
         node
     }
 
+    /// Converters do give inputs sizes with names such as `past + 1`, and one name has one maximum.
+    fn declared_maximum(&self, name: &str) -> Option<u32> {
+        let mut sizes = self.graph().inputs.values().flat_map(|input| &input.shape);
+        sizes.find_map(|size| match size {
+            Dimension::Dynamic(dynamic) if dynamic.name == name => Some(dynamic.max_size),
+            _ => None,
+        })
+    }
+
     fn as_input(&self, name: &str) -> Result<OperandDesc, Diagnostic> {
         let Some(ty) = self.type_of(name) else {
             let message =
@@ -91,7 +100,7 @@ impl Checked {
                     true => format!("{name}[{axis}]"),
                     false => size.to_string(),
                 };
-                let max_size = size.max_dimension();
+                let max_size = self.declared_maximum(&name).unwrap_or(size.max_dimension());
                 Dimension::Dynamic(DynamicDimension { name, max_size })
             })
         });

@@ -155,12 +155,12 @@ fn run_rule(call: &mut Call, results: &mut Vec<TensorType>) -> Result<(), Diagno
     }
     for result in results {
         let validity = result.validate(&"the result would be");
-        validity.map_err(|(_, error)| call.site.place(error, NodePart::Call))?;
+        validity.map_err(|fault| call.site.place(fault.1, NodePart::Call))?;
     }
     Ok(())
 }
 
-fn check_result_count(site: &Site, results: usize) -> Result<(), Diagnostic> {
+pub(super) fn check_result_count(site: &Site, results: usize) -> Result<(), Diagnostic> {
     let names = site.node.results().len();
     if names == results {
         return Ok(());

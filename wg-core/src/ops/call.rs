@@ -9,7 +9,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::bind::Site;
-use super::entry::{Op, Param};
+use super::entry::Op;
 use super::respell::Edit;
 use crate::data_type::DataType;
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip};
@@ -156,7 +156,7 @@ impl<'a> Call<'a> {
     }
 
     fn position(&self, name: &str) -> usize {
-        let found = self.op.params.iter().position(|p: &Param| p.name == name);
+        let found = self.op.params.iter().position(|param| param.name == name);
         found.unwrap_or_else(|| self.undeclared(name))
     }
 

@@ -1825,7 +1825,14 @@ impl ::pest::Parser<Rule> for Grammar {
              state
               .sequence(|state| {
                state
-                .lookahead(false, |state| { state.match_string("\n") })
+                .lookahead(
+                 false,
+                 |state| {
+                  state
+                   .match_string("\n")
+                   .or_else(|state| { state.match_string("\r") })
+                 },
+                )
                 .and_then(|state| { super::hidden::skip(state) })
                 .and_then(|state| { self::r#ANY(state) })
               })
@@ -1839,7 +1846,14 @@ impl ::pest::Parser<Rule> for Grammar {
                      state
                       .sequence(|state| {
                        state
-                        .lookahead(false, |state| { state.match_string("\n") })
+                        .lookahead(
+                         false,
+                         |state| {
+                          state
+                           .match_string("\n")
+                           .or_else(|state| { state.match_string("\r") })
+                         },
+                        )
                         .and_then(|state| { super::hidden::skip(state) })
                         .and_then(|state| { self::r#ANY(state) })
                       })

@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use crate::limits::MAX_TENSOR_COUNT;
+use crate::ops::bind::check_result_count;
 
 const PER_AXIS: Kind = Kind::List(Length::PerAxis, 0);
 
@@ -67,6 +68,8 @@ fn split(call: &mut Call) -> Outcome<Vec<TensorType>> {
         let message = format!("there must be from 1 to {MAX_TENSOR_COUNT} parts, not {count}");
         return Err(error(Code::InvalidOption, message));
     }
+    // The driver would too, but only after thousands of types might have been made.
+    check_result_count(call.site, count as usize)?;
     let parts = match call.argument("splits") {
         Argument::Ints(sizes) => {
             let total = Size::Fixed(sizes.iter().sum());
