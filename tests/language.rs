@@ -198,6 +198,7 @@ fn files_as_people_save_them_read_like_clean_ones() {
     let variants = [
         format!("\u{feff}{clean}"),
         clean.replace('\n', "\r\n"),
+        clean.replace("# note\n", "# note\r"),
         clean.replace(' ', "\t"),
         format!("# don't \"\n// (\n{clean}\n# the end"),
         clean.replace("v2 {", "v2// \"\n{"),

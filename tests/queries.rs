@@ -68,6 +68,15 @@ fn a_cut_keeps_computed_sizes_and_asserted_types() {
 }
 
 #[test]
+fn a_computed_size_agrees_with_an_input_of_its_name() {
+    let inputs = r#"past: f32[dyn("n", 8)]; new: f32[1]; mask: f32[dyn("n + 1", 8)];"#;
+    let checked =
+        check(&graph(inputs, "", "all = concat([past, new], axis=0); y = add(all, mask);"));
+    let cut = checked.unwrap().subgraph(&["all"], &["y"]).unwrap();
+    assert_eq!(cut.type_of("all"), cut.type_of("mask"));
+}
+
+#[test]
 fn dot_shows_each_part_and_escapes_names() {
     let inputs = r#""a\"\\N<&lt;\nb": f32[2, 2];"#;
     let dot =

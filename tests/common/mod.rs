@@ -2,6 +2,7 @@
 #![allow(dead_code, reason = "each test file uses its own part")]
 
 pub mod random;
+pub mod user_crate;
 
 use std::collections::BTreeMap;
 use std::fs;

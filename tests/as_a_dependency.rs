@@ -1,0 +1,169 @@
+//! The committed crate, built by cargo and read by other tools as a user's would be.
+//!
+//! These need git, clippy, Graphviz and rust-analyzer, so only `-- --ignored` runs them.
+
+mod common;
+
+use std::fs;
+
+use common::user_crate::UserCrate;
+use webnn_wg::{Options, check_file};
+
+const SAME: &str = "
+    fn same(graph: graphs::GraphJson, json: &str) {
+        let expected: graphs::GraphJson = serde_json::from_str(json).unwrap();
+        assert!(serde_json::to_string(&graph).unwrap() == serde_json::to_string(&expected).unwrap());
+    }";
+
+#[test]
+#[ignore = "builds a crate"]
+fn models_compile_in_every_form_without_a_warning() {
+    let user = UserCrate::new("models");
+    let mut body = String::new();
+    for (path, _) in
+        common::models().iter().filter(|(_, expected)| expected["verdict"] != "invalid")
+    {
+        let printed =
+            serde_json::to_string(check_file(path, &Options::new()).unwrap().graph()).unwrap();
+        let json = fs::read_to_string(path.with_extension("json")).unwrap_or(printed);
+        let file = path.with_extension("json").file_name().unwrap().to_str().unwrap().to_owned();
+        user.write(&file, json);
+        let text = fs::read_to_string(path).unwrap();
+        let tokens = Vec::from_iter(text.lines().filter(|line| !line.starts_with('#'))).join("\n");
+        let mut forms = vec![
+            format!("wg! {{ #[allow(unused)] {tokens} }}"),
+            format!("wg!(#[allow(unused)] r##\"{text}\"##)"),
+            format!("include_wg!({path:?})"),
+            format!("include_wg!({file:?})"),
+        ];
+        let manifest = path.with_extension("manifest.json");
+        forms.extend(
+            manifest.exists().then(|| format!("include_wg!({path:?}, weights = {manifest:?})")),
+        );
+        for form in forms {
+            body += &format!("same(reexported::{form}, include_str!(\"../{file}\"));\n");
+        }
+    }
+    let reexport = "mod reexported { pub use graphs::{include_wg, wg}; }";
+    user.write(
+        "src/main.rs",
+        format!("#![deny(warnings)]\n{reexport}{SAME} fn main() {{ {body} }}"),
+    );
+    user.run("cargo run -q");
+}
+
+#[test]
+#[ignore = "builds a crate"]
+fn editing_a_graph_or_its_weights_rebuilds() {
+    let user = UserCrate::new("rebuilds");
+    let text = include_str!("../examples/models/tiny.webnn");
+    let manifest = r#"{"tensors": {
+        "fc.weight": {"dataType": "float32", "shape": [4, 2], "byteOffset": 0, "byteLength": 32},
+        "fc.bias": {"dataType": "float32", "shape": [2], "byteOffset": 32, "byteLength": 8}}}"#;
+    user.write("m.webnn", text);
+    user.write("m.manifest.json", manifest);
+    let call = r#"graphs::include_wg!("m.webnn", weights = "m.manifest.json")"#;
+    user.write("src/main.rs", format!("fn main() {{ print!(\"{{:?}}\", {call}.name); }}"));
+    assert_eq!(user.run("cargo run -q"), "Some(\"tiny\")");
+    user.write("m.webnn", text.replace("\"tiny\"", "\"edited\""));
+    assert_eq!(user.run("cargo run -q"), "Some(\"edited\")");
+    user.write("m.manifest.json", manifest.replace("[4, 2]", "[2, 4]"));
+    let refusal = user.attempt("cargo run -q").text;
+    assert!(
+        refusal.contains("`w` is f32[4, 2], but `fc.weight` in `m.manifest.json` is f32[2, 4]"),
+        "{refusal}"
+    );
+}
+
+#[test]
+#[ignore = "builds a crate"]
+fn printed_graphs_compile_as_tokens_and_draw() {
+    let user = UserCrate::new("printed");
+    let mut random = fastrand::Rng::with_seed(9);
+    let mut graphs =
+        Vec::from_iter((0..300).map(|_| common::random::graph(&mut random).check().unwrap()));
+    // From each model, what lies between the first softmax's distant sources and its user.
+    for model in
+        common::models().iter().filter_map(|(path, _)| check_file(path, &Options::new()).ok())
+    {
+        let nodes = &model.graph().nodes;
+        if let Some(softmax) = nodes.iter().position(|node| node.op == "softmax") {
+            let [near, far] = [6, 7].map(|depth| model.predecessors(softmax, Some(depth)).unwrap());
+            let from = Vec::from_iter(
+                far.iter().filter(|n| !near.contains(n)).map(|&n| nodes[n].id.as_str()),
+            );
+            let end = &nodes[model.successors(softmax, Some(1)).unwrap()[0]].id;
+            let cut = model.subgraph(&from, &[end]).unwrap();
+            let shape_in =
+                |checked: &webnn_wg::Checked, name| checked.type_of(name).unwrap().max_shape();
+            assert!(
+                cut.graph()
+                    .nodes
+                    .iter()
+                    .all(|node| shape_in(&cut, &node.id) == shape_in(&model, &node.id))
+            );
+            graphs.push(cut);
+        }
+    }
+    let mut body = String::new();
+    for checked in &graphs {
+        let (text, json) = (
+            checked.graph().to_wg_text().unwrap(),
+            serde_json::to_string(checked.graph()).unwrap(),
+        );
+        body += &format!("same(graphs::wg! {{ {text} }}, {json:?});\n");
+    }
+    user.write("src/main.rs", format!("#![deny(warnings)]{SAME} fn main() {{ {body} }}"));
+    user.run("cargo run -q");
+    user.write("all.dot", String::from_iter(graphs.iter().map(webnn_wg::Checked::to_dot)));
+    assert_eq!(user.run("dot -Tsvg all.dot > all.svg"), "");
+}
+
+#[test]
+#[ignore = "builds a crate"]
+fn generated_code_is_silent_and_documented() {
+    let user = UserCrate::new("silent");
+    let graph = r#"webnn_graph "</code>`[x]" v2 {
+        inputs { "<b>`\n```": f32[dyn("n", 100000), 3]; Ids: i64[]; } nodes { y = relu("<b>`\n```"); } outputs { y; z = Ids; }
+    }"#;
+    user.write("g.webnn", graph);
+    let code = format!(
+        "//! Docs.\n#![deny(warnings, missing_docs, clippy::pedantic, clippy::nursery)]\n\
+         graphs::wg_module! {{ pub mod net = \"g.webnn\", allow(passthrough_output); }}\n\
+         /// Docs.\n#[must_use] pub fn inline() -> graphs::GraphJson {{ graphs::wg!(#[allow(passthrough_output)] {graph}) }}"
+    );
+    user.write("src/lib.rs", code);
+    assert_eq!(user.run("cargo clippy -q --lib && cargo doc -q --lib --no-deps && cargo test -q --doc >/dev/null"), "");
+    let page = user.run("cat \"$CARGO_TARGET_DIR/doc/silent/net/index.html\"");
+    assert!(
+        page.contains("<code>f32[n, 3]</code>")
+            && page.contains("&lt;b&gt;")
+            && !page.contains("<b>"),
+        "{page}"
+    );
+}
+
+#[test]
+#[ignore = "needs rust-analyzer"]
+fn rust_analyzer_shows_true_errors_and_no_false_ones() {
+    let user = UserCrate::new("edited");
+    for path in common::files_in("examples/models".as_ref(), "") {
+        user.write(path.to_str().unwrap(), fs::read(&path).unwrap());
+    }
+    for path in common::files_in("examples".as_ref(), ".rs") {
+        user.write(
+            path.to_str().unwrap(),
+            fs::read_to_string(&path).unwrap().replace("webnn_wg", "graphs"),
+        );
+    }
+    let diagnose = "\"${RUST_ANALYZER:-rust-analyzer}\" diagnostics .";
+    let clean = user.run(diagnose);
+    assert!(clean.contains("quickstart.rs") && !clean.contains("Error"), "{clean}");
+
+    let quickstart = fs::read_to_string(user.path("examples/quickstart.rs")).unwrap();
+    user.write("examples/quickstart.rs", quickstart.replace("w: f32[2048", "w: f32[2047"));
+    let planted = user.attempt(diagnose);
+    let errors = Vec::from_iter(planted.text.lines().filter(|line| line.contains(": Error")));
+    assert!(!planted.succeeded && errors.len() == 1, "{}", planted.text);
+    assert!(errors[0].contains("`x` is f32[1, 2048] but `w` is f32[2047, 10]"), "{errors:?}");
+}
