@@ -1,4 +1,25 @@
-#![doc = include_str!("../README.md")]
+//! WebNN graphs in Rust, with their names, data types and shapes checked at compile time.
+//!
+//! ```
+//! let graph = webnn_wg::wg! {
+//!     webnn_graph "dense" v1 {
+//!         inputs { x: f32[1, 4]; }
+//!         consts { w: f32[4, 2] @weights("fc.weight"); }
+//!         nodes { y = softmax(matmul(x, w), axis = 1); }
+//!         outputs { y; }
+//!     }
+//! };
+//! assert_eq!(graph.check()?.type_of("y").unwrap().to_string(), "f32[1, 2]");
+//! # Ok::<(), webnn_wg::Diagnostics>(())
+//! ```
+//!
+//! - [`wg!`], [`include_wg!`] and [`wg_module!`] give a [`GraphJson`] with no parsing at run time.
+//! - [`check`] does the same checks at run time. Its result, [`Checked`], has every value's type,
+//!   and can be queried, cut and drawn.
+//! - The features `webnn-graph-03` and `webnn-graph-04` add `From` both ways with the `GraphJson`
+//!   of that release of webnn-graph, which rustnn 0.5 and 0.6 take.
+//!
+//! The package's `docs` folder describes the language, each operator and each diagnostic.
 
 pub use wg_core::{
     Checked, ConstDecl, ConstInit, DataType, Diagnostic, Diagnostics, Dimension, DynamicDimension,
@@ -98,4 +119,19 @@ pub mod __private {
     pub fn placeholder() -> crate::GraphJson {
         unreachable!("the build has failed")
     }
+}
+
+/// Runs the examples in the README and `docs/` as tests.
+#[cfg(doctest)]
+mod docs {
+    #[doc = include_str!("../README.md")]
+    mod readme {}
+    #[doc = include_str!("../docs/diagnostics.md")]
+    mod diagnostics {}
+    #[doc = include_str!("../docs/fixtures.md")]
+    mod fixtures {}
+    #[doc = include_str!("../docs/inspecting.md")]
+    mod inspecting {}
+    #[doc = include_str!("../docs/macros.md")]
+    mod macros {}
 }
