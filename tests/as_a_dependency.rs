@@ -144,6 +144,27 @@ fn generated_code_is_silent_and_documented() {
 }
 
 #[test]
+#[ignore = "builds a crate"]
+fn an_error_reads_the_same_in_every_edition_and_without_a_prelude() {
+    let user = UserCrate::new("editions");
+    let manifest = fs::read_to_string(user.path("Cargo.toml")).unwrap();
+    let graph =
+        "webnn_graph \"g\" v1 { inputs { x: f32[]; } nodes { y = rleu(x); } outputs { y; } }";
+    let main = format!(
+        "#![no_implicit_prelude] extern crate graphs; mod core {{}} fn main() {{ ::graphs::wg!({graph}); }}"
+    );
+    user.write("src/main.rs", main);
+    for edition in ["2015", "2018", "2024"] {
+        user.write("Cargo.toml", manifest.replace("2021", edition));
+        let shown = user.attempt("cargo check -q").text;
+        assert!(
+            shown.contains("unknown operator `rleu`") && shown.contains("1 previous error"),
+            "{shown}"
+        );
+    }
+}
+
+#[test]
 #[ignore = "needs rust-analyzer"]
 fn rust_analyzer_shows_true_errors_and_no_false_ones() {
     let user = UserCrate::new("edited");

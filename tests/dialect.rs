@@ -45,6 +45,10 @@ fn what_rustnn_would_misread_is_respelled() {
             "averagePool2d(x, windowDimensions=[3, 3], dilations=[2, 1], autoPad=\"same-upper\")",
             "averagePool2d(x, windowDimensions=[3, 3], dilations=[2, 1], padding=[2, 2, 1, 1])",
         ),
+        (
+            "maxPool2d(x, windowDimensions=[1, 1], strides=[2, 2], autoPad=\"same-upper\", roundingType=\"ceil\")",
+            "maxPool2d(x, windowDimensions=[1, 1], strides=[2, 2], padding=[0, 0, 0, 0], outputShapeRounding=\"floor\")",
+        ),
         ("cast(x, type=f16)", "cast(x, to=\"float16\")"),
         ("cast(x, to=i32)", "cast(x, to=\"int32\")"),
         ("reshape(x, axes=[0])", "reshape(x, newShape=[2, 5, 6])"),
@@ -124,7 +128,7 @@ fn an_unknown_operator_hides_types_until_an_assertion() {
     );
     assert_eq!(codes(&run("a: f32[_, 5] = mine(x); y = matmul(a, w);")), ["shape_mismatch"]);
     assert_eq!(codes(&run("y = relu(mine(x), axis=1);")), ["unknown_option"]);
-    assert_eq!(codes(&run("y = mine(nothing);")), ["unknown_name"]);
+    assert_eq!(codes(&run("y = mine(nothing, bias=missing);")), ["unknown_name"; 2]);
     assert_eq!(codes(&run("y = reshape(mine(x), axes=[0]);")), ["unknown_type"]);
     assert_eq!(
         run("y = triangular(mine(x), k=1);").unwrap().graph().nodes[1].options["diagonal"],
@@ -178,6 +182,10 @@ fn errors_say_what_to_write() {
         ("softmax(x, 1)", "`axis=1`"),
         ("reshape(x, newShape=[2, -1])", "write 30"),
         ("reshape(d, newShape=[-1])", "dyn(\"n\", 8)"),
+        (
+            "reshape(tile(d, repetitions=[1, 2]), newShape=[-1])",
+            "2 * n, which `newShape` cannot say",
+        ),
         ("reshape(x, newShape=[7, 9])", "which has 60, but [7, 9] has 63"),
         ("add(v, cast(v, to=\"int32\"))", "to=\"float32\""),
         ("add(x, m)", "axis 2 of `x` (5) and axis 0 of `m` (2)"),

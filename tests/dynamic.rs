@@ -219,3 +219,13 @@ fn specialize_fixes_inputs_and_options_and_checks_again() {
         assert_eq!(codes(&checked.specialize(sizes)), ["invalid_size"], "{sizes:?}");
     }
 }
+
+#[test]
+fn specialize_checks_what_an_assertion_related() {
+    let inputs = r#"x: f32[dyn("n", 8)]; z: f32[dyn("m", 16)];"#;
+    let checked =
+        check(&graph(inputs, "", r#"y: f32[dyn("m", 16)] = concat([x, x], axis=0);"#)).unwrap();
+    checked.specialize(&[("n", 3), ("m", 6)]).unwrap();
+    checked.specialize(&[("n", 3)]).unwrap();
+    assert_eq!(codes(&checked.specialize(&[("n", 3), ("m", 2)])), ["type_assertion"]);
+}

@@ -135,6 +135,12 @@ fn one_mistake_gives_one_error() {
         ("y = relu(x, label=\"a);", "syntax"),
         ("y = relu(x, label=\"C:\\dir\");", "syntax"),
         ("y = relu(x); }", "syntax"),
+        ("[a, y] = split(x; splits=[1, 1], axis=0);", "syntax"),
+        ("[a, y] = split x, splits=[1, 1], axis=0);", "syntax"),
+        ("[a, y] = splitx, splits=[1, 1], axis=0);", "syntax"),
+        ("y = relu[x];", "syntax"),
+        ("a\u{a0}= relu(x); y = relu(a);", "syntax"),
+        ("y = x-x;", "invalid_name"),
     ];
     for (nodes, code) in nodes {
         assert_eq!(codes(&check(&graph("x: f32[2];", "", nodes))), [code], "{nodes}");
@@ -157,6 +163,10 @@ fn one_mistake_gives_one_error() {
         ("c: f32[4294967295, 4294967295, 4294967295];", "invalid_shape"),
         ("c: f32[4294967296];", "invalid_number"),
         ("c: float32[2];", "unknown_dtype"),
+        ("c: i64[] @values([9007199254740993.0]);", "invalid_constant"),
+        ("c: f32[2; 3];", "syntax"),
+        ("c: [f32; 2];", "syntax"),
+        ("c:: f32[2];", "syntax"),
     ];
     for (consts, code) in consts {
         assert_eq!(
@@ -189,6 +199,20 @@ fn several_mistakes_come_in_source_order() {
         Vec::from_iter(errors.errors().map(|e| (e.code(), e.line().unwrap(), e.column().unwrap())));
     assert_eq!(found[..3], [("unknown_name", 2, 12), ("unknown_op", 3, 14), ("syntax", 3, 32)]);
     assert_eq!(found[3..], [("unknown_dtype", 4, 14)]);
+}
+
+#[test]
+fn a_missing_or_extra_bracket_is_reported_on_its_own_line() {
+    for (inputs, nodes, line) in
+        [("x: f32[2];", "t = relu(x\n y = neg(t);", 4), ("x: f32[2]; }", "y = x;", 2)]
+    {
+        let errors = check(&graph(inputs, "", nodes)).unwrap_err();
+        assert_eq!(
+            Vec::from_iter(errors.errors().map(|error| error.line())),
+            [Some(line)],
+            "{errors}"
+        );
+    }
 }
 
 #[test]

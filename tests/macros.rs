@@ -174,7 +174,7 @@ wg_module! {
     pub mod from_file = "tests/forms/everything.webnn";
 
     #[weights = "examples/models/tiny.safetensors"]
-    #[allow(clippy::all)]
+    #[allow(clippy::all, unknown_op, dead_code)]
     pub(crate) mod embedded = "examples/models/tiny.webnn", embed;
 
     pub mod names {

@@ -77,6 +77,13 @@ fn a_computed_size_agrees_with_an_input_of_its_name() {
 }
 
 #[test]
+fn pruning_keeps_an_output_that_has_another_values_name() {
+    let text = graph("x: f32[2];", "", "y = relu(x); z = neg(y);").replace("{ y; }", "{ y = z; }");
+    let checked = check(&text).unwrap();
+    assert_eq!(checked.subgraph(&[], &["y"]).unwrap().graph(), checked.graph());
+}
+
+#[test]
 fn dot_shows_each_part_and_escapes_names() {
     let inputs = r#""a\"\\N<&lt;\nb": f32[2, 2];"#;
     let dot =

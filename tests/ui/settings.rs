@@ -4,6 +4,7 @@ fn main() {
     include_wg!("tiny.webnn", uncheked);
     include_wg!("tiny.webnn", allow(unknwon_op));
     include_wg!("tiny.webnn", embed);
+    include_wg!("tiny.webnn", weights);
     include_wg!("tiny.webnn", unchecked, weights = "tiny.safetensors");
     include_wg!("tiny.webnn", weights = "pointer.safetensors");
     wg! {

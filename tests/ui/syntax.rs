@@ -13,6 +13,7 @@ fn main() {
                 e = mul(a, 2.0);
                 f = elu(a, alpha = 1.0f32);
                 g = softmax(a, axis = 0, axis = 1);
+                h = elu(a, alpha = 1 .5);
                 my-name = relu(a);
             }
             outputs { a; }

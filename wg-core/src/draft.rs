@@ -33,4 +33,6 @@ pub(crate) struct Assertion {
     pub data_type: DataType,
     /// `None` stands for `_`.
     pub sizes: Vec<Option<Dimension>>,
+    /// The checker found no type to hold it against, so it is the value's type.
+    pub is_only_source: bool,
 }

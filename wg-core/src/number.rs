@@ -82,12 +82,12 @@ impl Number {
         self.to_f64().is_finite()
     }
 
-    /// The number as an integer, if it has no fraction.
+    /// The number as an integer, if it is certain to be one.
     pub(crate) fn whole(self) -> Option<i128> {
         match self {
             Self::Integer(integer) => Some(integer),
-            // This float may be what an integer below `i64::MIN` was rounded to.
-            Self::Float(float) if float == i64::MIN as f64 => Some(i128::from(i64::MIN) - 1),
+            // From here on, reading the number may have rounded it.
+            Self::Float(float) if float.abs() >= (1_u64 << 53) as f64 => None,
             Self::Float(float) => (float.fract() == 0.0).then_some(float as i128),
         }
     }
@@ -113,6 +113,9 @@ impl Number {
                 Some(integer) if range.contains(&integer) => {
                     Ok(integer as u64 & u64::MAX >> (64 - data_type.bits()))
                 }
+                None if self.to_f64().fract() == 0.0 => Err(format!(
+                    "{self} is not exact as {data_type}\nhelp: write an integer in its range, with no `.` or exponent"
+                )),
                 _ => Err(format!(
                     "{self} does not fit {data_type}, which holds the whole numbers from {} to {}",
                     range.start(),

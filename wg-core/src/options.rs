@@ -30,6 +30,7 @@ impl Options {
     }
 
     /// Checks each `@weights` constant against a `.safetensors` file or a `.manifest.json`.
+    /// A relative path starts from the working directory.
     #[must_use]
     pub fn weights(mut self, path: impl Into<PathBuf>) -> Self {
         self.weights = Some(path.into());

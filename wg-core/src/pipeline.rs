@@ -90,7 +90,7 @@ impl Pipeline<'_> {
 }
 
 fn unchecked(graph: GraphJson) -> (Analysis, Extents) {
-    let analysis = Analysis { graph, result_types: Vec::new(), given_types: Default::default() };
+    let analysis = Analysis { graph, result_types: Vec::new(), assertions: Default::default() };
     (analysis, Extents::new())
 }
 

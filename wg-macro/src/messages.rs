@@ -16,11 +16,12 @@ impl Errors {
         Self::between(span, span, text)
     }
 
-    /// rustc underlines a macro call from its path to its closing brace.
+    /// rustc underlines a macro call from its name to its closing brace. The name has no path, since
+    /// with the user's span `::core` would not resolve in the 2015 edition.
     fn between(first: Span, last: Span, text: &str) -> Self {
         let mut braces = Group::new(Delimiter::Brace, quote!(#text));
         braces.set_span(last);
-        Self(quote_spanned!(first=> ::core::compile_error! #braces))
+        Self(quote_spanned!(first=> compile_error! #braces))
     }
 
     /// For a message that is about a token of the macro call itself.
@@ -40,12 +41,6 @@ impl Errors {
 impl FromIterator<Errors> for Errors {
     fn from_iter<I: IntoIterator<Item = Errors>>(errors: I) -> Self {
         Self(errors.into_iter().map(|errors| errors.0).collect())
-    }
-}
-
-impl From<syn::Error> for Errors {
-    fn from(error: syn::Error) -> Self {
-        Self(error.into_compile_error())
     }
 }
 

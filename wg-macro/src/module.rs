@@ -29,9 +29,18 @@ pub(crate) fn expand_all(root: &TokenStream, tokens: Vec<TokenTree>) -> TokenStr
 fn expand(root: &TokenStream, mut tokens: &[TokenTree]) -> Result<TokenStream, Errors> {
     let (mut settings, mut attributes) = (Settings::default(), TokenStream::new());
     while let Some((contents, rest)) = split_attribute(tokens) {
-        match is_setting(&flatten(contents.clone())) {
-            true => settings.read(contents.into())?,
-            false => attributes.extend(stream_of(tokens[..tokens.len() - rest.len()].to_vec())),
+        match &flatten(contents.clone())[..] {
+            [name, TokenTree::Group(list)] if name.to_string() == "allow" => {
+                let (codes, lints) = codes_and_lints(&flatten(list.stream()));
+                for code in codes {
+                    settings.read(quote!(allow(#code)))?;
+                }
+                attributes.extend((!lints.is_empty()).then(|| quote!(#[allow(#(#lints),*)])));
+            }
+            [name, ..] if Settings::OWN_NAMES.contains(&name.to_string().as_str()) => {
+                settings.read(contents.into())?;
+            }
+            _ => attributes.extend(stream_of(tokens[..tokens.len() - rest.len()].to_vec())),
         }
         tokens = rest;
     }
@@ -56,23 +65,19 @@ fn expand(root: &TokenStream, mut tokens: &[TokenTree]) -> Result<TokenStream, E
             (input.parse()?, input.parse()?, input.parse()?);
         Ok((visibility, name))
     };
-    let (visibility, name) = read_head.parse2(stream_of(head.to_vec()))?;
+    let (visibility, name) = (read_head.parse2(stream_of(head.to_vec())))
+        .map_err(|error| Errors::at(error.span(), &format!("{error} [syntax]")))?;
     let contents = graph.and_then(|graph| contents(root, &graph, name.span()));
     let (docs, items) =
         contents.unwrap_or_else(|errors| (String::new(), placeholder(root, &errors)));
     Ok(quote!(#attributes #[doc = #docs] #visibility mod #name { #items }))
 }
 
-/// An attribute on the module is Rust's, unless only a setting goes by its name or allows its codes.
-fn is_setting(attribute: &[TokenTree]) -> bool {
-    match attribute {
-        [name, TokenTree::Group(codes)] if name.to_string() == "allow" => {
-            let mut codes = codes.stream().into_iter().filter(|tree| !is_punct(tree, ','));
-            codes.all(|code| check_allowable(&code.to_string()).is_ok())
-        }
-        [name, ..] => Settings::NAMES.contains(&name.to_string().as_str()),
-        [] => false,
-    }
+/// One `allow` on a module may hold both our codes and Rust's lints.
+fn codes_and_lints(list: &[TokenTree]) -> (Vec<TokenStream>, Vec<TokenStream>) {
+    let items = list.split(|tree| is_punct(tree, ',')).filter(|item| !item.is_empty());
+    let items = items.map(|item| stream_of(item.to_vec()));
+    items.partition(|item| check_allowable(&item.to_string()).is_ok())
 }
 
 /// What a module whose graph has errors holds, so that its users get no errors of their own.

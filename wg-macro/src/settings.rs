@@ -19,16 +19,23 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub(crate) const NAMES: [&str; 4] = ["unchecked", "allow", "weights", "embed"];
+    /// The settings that Rust has no attribute for.
+    pub(crate) const OWN_NAMES: [&str; 3] = ["unchecked", "weights", "embed"];
 
     /// Reads settings that are separated by commas.
     pub(crate) fn read(&mut self, tokens: TokenStream) -> Result<(), Errors> {
-        Ok(syn::meta::parser(|setting| self.read_one(&setting)).parse2(tokens)?)
+        let read = syn::meta::parser(|setting| self.read_one(&setting)).parse2(tokens);
+        read.map_err(|error| {
+            let text = format!(
+                "{error} [invalid_setting]\n\
+                 help: the settings are `unchecked`, `allow(code)`, `weights = \"path\"` and `embed`"
+            );
+            Errors::at(error.span(), &text)
+        })
     }
 
     fn read_one(&mut self, setting: &ParseNestedMeta) -> syn::Result<()> {
         let name = setting.path.get_ident().map(Ident::to_string).unwrap_or_default();
-        let invalid = |why: &str| setting.error(format!("{why} [invalid_setting]"));
         match name.as_str() {
             "unchecked" => self.unchecked = Some(setting.path.span()),
             "embed" => self.embed = Some(setting.path.span()),
@@ -36,16 +43,13 @@ impl Settings {
                 self.allowed.push(code.path.require_ident()?.clone());
                 Ok(())
             })?,
-            "weights" if self.weights.is_some() => return Err(invalid("`weights` is set twice")),
+            "weights" if self.weights.is_some() => {
+                return Err(setting.error("`weights` is set twice"));
+            }
             "weights" => self.weights = Some(setting.value()?.parse()?),
             // A `///` comment before the graph.
             "doc" => drop(setting.value()?.parse::<LitStr>()?),
-            _ => {
-                return Err(setting.error(
-                    "unknown setting [invalid_setting]\n\
-                     help: use `unchecked`, `allow(code)`, `weights = \"path\"` or `embed`",
-                ));
-            }
+            _ => return Err(setting.error("unknown setting")),
         }
         Ok(())
     }

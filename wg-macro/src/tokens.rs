@@ -10,7 +10,16 @@ pub(crate) struct Tokens {
     pub text: String,
     /// By the offset at which each token starts.
     spans: Vec<(usize, Span)>,
-    ends_with_word: bool,
+    last: Last,
+}
+
+/// The kind of token that the text ends with.
+#[derive(PartialEq)]
+enum Last {
+    Punctuation,
+    Word,
+    /// A literal that is not part of a name.
+    Literal,
 }
 
 /// A group that is being read, and how it closes.
@@ -18,7 +27,7 @@ type Open = (std::vec::IntoIter<TokenTree>, Option<(char, Span)>);
 
 impl Tokens {
     pub(crate) fn new(trees: Vec<TokenTree>) -> Result<Self, Errors> {
-        let mut tokens = Self { text: String::new(), spans: Vec::new(), ends_with_word: false };
+        let mut tokens = Self { text: String::new(), spans: Vec::new(), last: Last::Punctuation };
         // A stack of its own, since rustc allows nesting far deeper than recursion would.
         let mut open: Vec<Open> = vec![(trees.into_iter(), None)];
         while let Some((trees, _)) = open.last_mut() {
@@ -64,16 +73,21 @@ impl Tokens {
     }
 
     fn word(&mut self, word: &str, span: Span) {
-        self.start(span, self.ends_with_word);
+        self.start(span, self.last != Last::Punctuation);
         self.text.push_str(word);
-        self.ends_with_word = true;
+        self.last = Last::Word;
     }
 
     fn punctuation(&mut self, character: char, span: Span) {
-        // Together, two slashes would start a comment.
-        self.start(span, character == '/' && self.text.ends_with('/'));
+        // Joined, `/ /` would start a comment, and `1 .5` would be one number.
+        let needs_space = match character {
+            '/' => self.text.ends_with('/'),
+            '.' => self.last == Last::Literal,
+            _ => false,
+        };
+        self.start(span, needs_space);
         self.text.push(character);
-        self.ends_with_word = false;
+        self.last = Last::Punctuation;
     }
 
     fn literal(&mut self, literal: Literal) {
@@ -84,7 +98,11 @@ impl Tokens {
         {
             written = quote(&string.value()) + string.suffix();
         }
+        let is_in_name = self.text.ends_with(['.', '/', '$']);
         self.word(&written, span);
+        if !is_in_name {
+            self.last = Last::Literal;
+        }
     }
 
     /// The token that the byte at `offset` belongs to.

@@ -21,8 +21,8 @@ pub(crate) struct Analysis {
     pub graph: GraphJson,
     /// The type of each result of each node, in order.
     pub result_types: Vec<Option<TensorType>>,
-    /// The assertions that are the only source of a value's type.
-    pub given_types: BTreeMap<String, Assertion>,
+    /// By the name of the value.
+    pub assertions: BTreeMap<String, Assertion>,
 }
 
 impl Analysis {
@@ -53,7 +53,7 @@ pub(crate) fn analyze(
         usage::warn_unused(&graph, &hints, &links, locator, report);
     }
     let mut analysis =
-        Analysis { graph, result_types: inferred.result_types, given_types: inferred.given_types };
+        Analysis { graph, result_types: inferred.result_types, assertions: inferred.assertions };
     respell::apply(&mut analysis, declared.filled, inferred.edits);
     analysis
 }

@@ -124,8 +124,8 @@ impl<'g> Resolver<'g, '_> {
             self.use_in_node(index, name, NodePart::Operand(position), meant_option);
         }
         for (key, name) in node.named_operands() {
-            // On an operator or option that is not known, the string may be only a string.
-            if op.is_some_and(|op| op.takes_operand_option(key)) || self.scope.contains_key(name) {
+            // Under a key that the operator does not have, the string may be only a string.
+            if op.is_none_or(|op| op.takes_operand_option(key)) || self.scope.contains_key(name) {
                 self.use_in_node(index, name, NodePart::Value(key), None);
             }
         }

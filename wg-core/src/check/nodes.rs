@@ -14,7 +14,7 @@ use crate::tensor_type::TensorType;
 
 pub(super) struct Inferred {
     pub result_types: Vec<Option<TensorType>>,
-    pub given_types: BTreeMap<String, Assertion>,
+    pub assertions: BTreeMap<String, Assertion>,
     /// Each with the index of its node.
     pub edits: Vec<(usize, Edit)>,
 }
@@ -30,7 +30,7 @@ pub(super) fn infer(
     report: &mut Report,
 ) -> Inferred {
     let declared = types.len();
-    let (mut all_edits, mut given_types) = (Vec::new(), BTreeMap::new());
+    let (mut all_edits, mut assertions) = (Vec::new(), BTreeMap::new());
     let (mut edits, mut results) = (Vec::new(), Vec::new());
     let is_nested = |index| !hints.nested_nodes.is_empty() && hints.nested_nodes.contains(&index);
     for (index, node) in graph.nodes.iter().enumerate() {
@@ -67,9 +67,8 @@ pub(super) fn infer(
         for (result, name) in node.results().iter().enumerate() {
             let mut ty = results.next();
             if let Some(assertion) = hints.assertions.get(&(index, result)) {
-                if ty.is_none() {
-                    given_types.insert(name.clone(), assertion.clone());
-                }
+                let is_only_source = ty.is_none();
+                assertions.insert(name.clone(), Assertion { is_only_source, ..assertion.clone() });
                 let mut warnings = Vec::new();
                 let outcome = assert_type(name, ty, assertion, symbols, &mut warnings);
                 let place =
@@ -81,7 +80,7 @@ pub(super) fn infer(
         }
     }
     types.drain(..declared);
-    Inferred { result_types: types, given_types, edits: all_edits }
+    Inferred { result_types: types, assertions, edits: all_edits }
 }
 
 fn unknown_operator(index: usize, node: &Node, locator: &Locator, report: &mut Report) {

@@ -66,16 +66,16 @@ impl Checked {
         self.index().value(self.value_name(name)?)
     }
 
-    /// Checks a graph that was made from this one. `given_types` stand in for its type assertions.
+    /// Checks a graph that was made from this one. `assertions` are by the name of the value.
     fn check_derived(
         &self,
         graph: GraphJson,
-        given_types: &BTreeMap<String, Assertion>,
+        assertions: &BTreeMap<String, Assertion>,
     ) -> Result<Self, Diagnostics> {
         let mut draft = Draft::from(graph);
         for (index, node) in draft.graph.nodes.iter().enumerate() {
             for (result, name) in node.results().iter().enumerate() {
-                let assertion = given_types.get(name).map(|ty| ((index, result), ty.clone()));
+                let assertion = assertions.get(name).map(|ty| ((index, result), ty.clone()));
                 draft.hints.assertions.extend(assertion);
             }
         }

@@ -28,15 +28,20 @@ impl Checked {
             maxima.entry(dynamic.name.clone()).or_insert(dynamic.max_size);
             chosen.get(dynamic.name.as_str()).copied()
         };
-        let (mut graph, mut given_types) =
-            (self.graph().clone(), self.analysis.given_types.clone());
+        let (mut graph, mut assertions) = (self.graph().clone(), self.analysis.assertions.clone());
         let declared = graph.inputs.values_mut().flat_map(|input| &mut input.shape);
-        let asserted = given_types.values_mut().flat_map(|ty| ty.sizes.iter_mut().flatten());
+        let asserted = assertions.values_mut().flat_map(|ty| ty.sizes.iter_mut().flatten());
         for dimension in declared.chain(asserted) {
             if let Dimension::Dynamic(dynamic) = dimension
                 && let Some(size) = fix(dynamic)
             {
                 *dimension = Dimension::Static(size);
+            }
+        }
+        // A name that stays dynamic says nothing about a size that has become fixed.
+        for assertion in assertions.values_mut().filter(|assertion| !assertion.is_only_source) {
+            for size in &mut assertion.sizes {
+                size.take_if(|size| matches!(size, Dimension::Dynamic(_)));
             }
         }
         let options = graph.nodes.iter_mut().flat_map(|node| &mut node.options);
@@ -55,7 +60,7 @@ impl Checked {
             report.take(check_choice(name, size, &maxima));
         }
         report.finish(Source::default())?;
-        self.check_derived(graph, &given_types)
+        self.check_derived(graph, &assertions)
     }
 }
 

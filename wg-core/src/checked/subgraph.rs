@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, Quoted, Report, Source};
 use crate::graph::{Dimension, DynamicDimension, GraphJson, Node, OperandDesc};
 
 impl Checked {
-    /// The part of the graph that computes the values `to` from the values `from`.
+    /// The part of the graph that computes the outputs or values `to` from the values `from`.
     ///
     /// Each value of `from` that is needed becomes an input with its inferred type; a computed size
     /// such as `n + 1` becomes a dynamic size of that name. Of the other inputs, the constants and
@@ -20,9 +20,12 @@ impl Checked {
         let whole = self.graph();
         let mut report = Report::default();
         let cut: HashSet<_> = from.iter().filter_map(|name| self.find(name, &mut report)).collect();
-        let ends = to.iter().filter_map(|name| Some((*name, self.find(name, &mut report)?)));
-        let outputs: BTreeMap<_, _> =
-            ends.map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+        let mut outputs = BTreeMap::new();
+        for &name in to {
+            let exported = whole.outputs.get(name).map(String::as_str);
+            let value = exported.or_else(|| self.find(name, &mut report));
+            outputs.extend(value.map(|value| (name.to_owned(), value.to_owned())));
+        }
 
         let mut part = GraphJson {
             version: whole.version,
@@ -51,7 +54,11 @@ impl Checked {
         }
         part.outputs = outputs;
         report.finish(Source::default())?;
-        self.check_derived(part, &self.analysis.given_types)
+        // The others hold already, and may use names that the cut gives to no size.
+        let mut assertions = self.analysis.assertions.clone();
+        assertions
+            .retain(|name, assertion| assertion.is_only_source && !cut.contains(name.as_str()));
+        self.check_derived(part, &assertions)
     }
 
     fn find<'a>(&'a self, name: &'a str, report: &mut Report) -> Option<&'a str> {

@@ -29,7 +29,11 @@ pub(super) fn assertion(ty: &Type) -> Lowered<Assertion> {
         Expr::Name(name) if name.as_word() == Some("_") => Ok(None),
         _ => dimension(expr).map(Some),
     };
-    Ok(Assertion { data_type: data_type(&ty.dtype)?, sizes: sizes(ty, pattern)? })
+    Ok(Assertion {
+        data_type: data_type(&ty.dtype)?,
+        sizes: sizes(ty, pattern)?,
+        is_only_source: false,
+    })
 }
 
 fn data_type(name: &Name) -> Lowered<DataType> {

@@ -169,6 +169,11 @@ pub(super) fn open_size(input: Option<Tensor>, others: &[Size]) -> String {
     };
     match size.as_dimension() {
         Some(Dimension::Static(size)) => format!("write {size}, since {input}"),
-        _ => format!("write `dyn(\"{size}\", {})`, since {input}", size.max_dimension()),
+        Some(Dimension::Dynamic(dynamic)) => {
+            format!("write `dyn(\"{size}\", {})`, since {input}", dynamic.max_size)
+        }
+        None => format!(
+            "it would be {size}, which `newShape` cannot say; keep each dynamic size on an axis of its own"
+        ),
     }
 }

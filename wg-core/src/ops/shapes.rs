@@ -132,8 +132,9 @@ impl Call<'_> {
             let axis = tensor.axis(index);
             if axis.size.fixed() != Some(1) {
                 self.judge(axis.size, size, |code| {
+                    let or_one = if *size == Size::ONE { "" } else { " or 1" };
                     error(code).help(format_args!(
-                        "{axis} must be {size} or 1; the target never stretches"
+                        "{axis} must be {size}{or_one}; the target never stretches"
                     ))
                 })?;
             }

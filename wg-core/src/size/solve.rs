@@ -33,10 +33,14 @@ impl Size {
         if difference.is_opaque() {
             return Verdict::Related;
         }
+        if self.fixed().is_some() || other.fixed().is_some() {
+            return Verdict::OnlyIfFixed;
+        }
         let equation = difference.without_common_atoms();
-        let terms = equation.parts().0;
-        let is_one_sided =
-            terms.iter().all(|term| term.factor > 0) || terms.iter().all(|term| term.factor < 0);
+        let (terms, constant) = equation.parts();
+        let has_one_sign = terms.iter().all(|t| t.factor > 0) || terms.iter().all(|t| t.factor < 0);
+        // With no number to meet, `n / 10 = 0` only asks for a small size.
+        let is_one_sided = has_one_sign && constant != 0;
         let has_one_solution =
             || equation.symbols().len() == 1 && !equation.lies_in(Bounds::exactly(0), 2);
         if is_one_sided || has_one_solution() { Verdict::OnlyIfFixed } else { Verdict::Related }
@@ -66,7 +70,7 @@ impl Size {
 
     /// `n * m - 8 * n` is zero just where `m - 8` is.
     fn without_common_atoms(&self) -> Self {
-        let (terms, 0) = self.parts() else {
+        let (terms @ [_, _, ..], 0) = self.parts() else {
             return self.clone();
         };
         let mut terms = terms.to_vec();
@@ -183,6 +187,9 @@ mod tests {
             (n + 1, m.clone(), Related),
             (n.floor_div(2) * 2, n.clone(), Related),
             (n.larger(m), n.clone(), Related),
+            ((n * 11).floor_div(10), n.clone(), Related),
+            (n * &m.floor_div(2), n * 3, OnlyIfFixed),
+            (n.floor_div(2) + 1, Size::ONE, OnlyIfFixed),
             (Size::unknown("x"), Size::Fixed(8), Related),
         ];
         for (a, b, verdict) in cases {

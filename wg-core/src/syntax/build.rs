@@ -81,6 +81,8 @@ impl<'a> Builder<'a, '_> {
         // After a slip in the outline, a missing last brace is only its echo.
         let mut is_sound = true;
         let mut outputs_span = None;
+        let closes_twice =
+            pairs.clone().filter(|pair| pair.as_rule() == Rule::graph_end).count() > 1;
         for pair in pairs {
             let (rule, span) = (pair.as_rule(), span_of(&pair));
             if rule == Rule::EOI {
@@ -89,7 +91,7 @@ impl<'a> Builder<'a, '_> {
             if let Some(end) = end
                 && !has_excess
             {
-                self.report.add(self.slips.after_graph_end(end, &pair));
+                self.report.add(self.slips.after_graph_end(end, &pair, closes_twice));
                 has_excess = true;
             }
             match rule {
@@ -181,7 +183,7 @@ impl<'a> Builder<'a, '_> {
     fn skip(&mut self, span: Span) {
         self.skipped_to = span.end;
         let text = &self.text[span.range()];
-        let bare = text.split(|c: char| c.is_ascii_whitespace() || "()[]{},;:=".contains(c));
+        let bare = text.split(|c: char| c.is_whitespace() || "()[]{},;:=".contains(c));
         let bare = bare.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()));
         self.file.skipped_names.extend(bare.chain(text.split('"').skip(1).step_by(2)));
     }
@@ -354,6 +356,7 @@ impl<'a> Builder<'a, '_> {
         let written = &self.text[span.range()];
         if rule == Rule::word && !is_bare_name(written) && self.unquoted_names.insert(written) {
             self.report.add(self.slips.needs_quotes(span));
+            self.file.skipped_names.push(written);
         }
         let is_quoted = rule == Rule::string;
         let text = if is_quoted { unquote(written, span.start)? } else { Cow::Borrowed(written) };

@@ -62,6 +62,8 @@ pub enum Rule {
  r#block_start,
  r#block_end,
  r#rest_of_item,
+ r#inner_semicolon,
+ r#flat,
  r#up_to_block,
  r#no_header,
  r#no_title,
@@ -81,6 +83,7 @@ pub enum Rule {
  r#unclosed,
  r#no_end,
  r#no_semicolon,
+ r#item_start,
 }
 impl Rule {
  pub fn all_rules() -> &'static [Rule] {
@@ -141,6 +144,8 @@ impl Rule {
    Rule::r#block_start,
    Rule::r#block_end,
    Rule::r#rest_of_item,
+   Rule::r#inner_semicolon,
+   Rule::r#flat,
    Rule::r#up_to_block,
    Rule::r#no_header,
    Rule::r#no_title,
@@ -160,6 +165,7 @@ impl Rule {
    Rule::r#unclosed,
    Rule::r#no_end,
    Rule::r#no_semicolon,
+   Rule::r#item_start,
   ]
  }
 }
@@ -1568,7 +1574,14 @@ impl ::pest::Parser<Rule> for Grammar {
                   .or_else(|state| { state.match_range('-'..'9') })
                   .or_else(|state| { state.match_range('A'..'Z') })
                   .or_else(|state| { state.match_range('$'..'$') })
-                  .or_else(|state| { state.match_string("::") })
+                  .or_else(|state| {
+                   state
+                    .sequence(|state| {
+                     state
+                      .match_string("::")
+                      .and_then(|state| { self::r#letter(state) })
+                    })
+                  })
                   .or_else(|state| { self::r#non_ascii(state) })
                 })
               })
@@ -2136,25 +2149,163 @@ impl ::pest::Parser<Rule> for Grammar {
           |state| {
            state
             .repeat(|state| {
-             state
-              .sequence(|state| {
+             self::r#inner_semicolon(state)
+              .or_else(|state| {
                state
-                .lookahead(
-                 false,
-                 |state| {
-                  state
-                   .match_string(";")
-                   .or_else(|state| { self::r#block_end(state) })
-                   .or_else(|state| { self::r#block_start(state) })
-                 },
-                )
-                .and_then(|state| { self::r#token(state) })
+                .sequence(|state| {
+                 state
+                  .lookahead(
+                   false,
+                   |state| {
+                    state
+                     .match_string(";")
+                     .or_else(|state| { self::r#block_end(state) })
+                     .or_else(|state| { self::r#block_start(state) })
+                   },
+                  )
+                  .and_then(|state| { self::r#token(state) })
+                })
               })
             })
           },
          )
        },
       )
+    }
+    #[inline]
+    #[allow(non_snake_case, unused_variables)]
+    pub fn r#inner_semicolon(
+     state: ::alloc::boxed::Box<::pest::ParserState<'_, Rule>>,
+    ) -> ::pest::ParseResult<
+     ::alloc::boxed::Box<::pest::ParserState<'_, Rule>>,
+    > {
+     state
+      .sequence(|state| {
+       state
+        .match_string(";")
+        .and_then(|state| { super::hidden::skip(state) })
+        .and_then(|state| {
+         state
+          .lookahead(
+           true,
+           |state| {
+            state
+             .sequence(|state| {
+              state
+               .sequence(|state| {
+                state
+                 .optional(|state| {
+                  self::r#flat(state)
+                   .or_else(|state| {
+                    state
+                     .sequence(|state| {
+                      state
+                       .match_string("[")
+                       .and_then(|state| { super::hidden::skip(state) })
+                       .and_then(|state| {
+                        state
+                         .sequence(|state| {
+                          state
+                           .optional(|state| {
+                            self::r#flat(state)
+                             .and_then(|state| {
+                              state
+                               .repeat(|state| {
+                                state
+                                 .sequence(|state| {
+                                  super::hidden::skip(state)
+                                   .and_then(|state| { self::r#flat(state) })
+                                 })
+                               })
+                             })
+                           })
+                         })
+                       })
+                       .and_then(|state| { super::hidden::skip(state) })
+                       .and_then(|state| { state.match_string("]") })
+                     })
+                   })
+                   .and_then(|state| {
+                    state
+                     .repeat(|state| {
+                      state
+                       .sequence(|state| {
+                        super::hidden::skip(state)
+                         .and_then(|state| {
+                          self::r#flat(state)
+                           .or_else(|state| {
+                            state
+                             .sequence(|state| {
+                              state
+                               .match_string("[")
+                               .and_then(|state| { super::hidden::skip(state) })
+                               .and_then(|state| {
+                                state
+                                 .sequence(|state| {
+                                  state
+                                   .optional(|state| {
+                                    self::r#flat(state)
+                                     .and_then(|state| {
+                                      state
+                                       .repeat(|state| {
+                                        state
+                                         .sequence(|state| {
+                                          super::hidden::skip(state)
+                                           .and_then(|state| { self::r#flat(state) })
+                                         })
+                                       })
+                                     })
+                                   })
+                                 })
+                               })
+                               .and_then(|state| { super::hidden::skip(state) })
+                               .and_then(|state| { state.match_string("]") })
+                             })
+                           })
+                         })
+                       })
+                     })
+                   })
+                 })
+               })
+               .and_then(|state| { super::hidden::skip(state) })
+               .and_then(|state| {
+                state
+                 .match_string(")")
+                 .or_else(|state| { state.match_string("]") })
+               })
+             })
+           },
+          )
+        })
+      })
+    }
+    #[inline]
+    #[allow(non_snake_case, unused_variables)]
+    pub fn r#flat(
+     state: ::alloc::boxed::Box<::pest::ParserState<'_, Rule>>,
+    ) -> ::pest::ParseResult<
+     ::alloc::boxed::Box<::pest::ParserState<'_, Rule>>,
+    > {
+     state
+      .sequence(|state| {
+       state
+        .lookahead(
+         false,
+         |state| {
+          state
+           .match_string(";")
+           .or_else(|state| { state.match_string("(") })
+           .or_else(|state| { state.match_string(")") })
+           .or_else(|state| { state.match_string("[") })
+           .or_else(|state| { state.match_string("]") })
+           .or_else(|state| { state.match_string("{") })
+           .or_else(|state| { state.match_string("}") })
+         },
+        )
+        .and_then(|state| { super::hidden::skip(state) })
+        .and_then(|state| { self::r#token(state) })
+      })
     }
     #[inline]
     #[allow(non_snake_case, unused_variables)]
@@ -2567,26 +2718,7 @@ impl ::pest::Parser<Rule> for Grammar {
                 .lookahead(
                  true,
                  |state| {
-                  state
-                   .sequence(|state| {
-                    self::r#name(state)
-                     .and_then(|state| { self::r#gap(state) })
-                     .and_then(|state| {
-                      state
-                       .match_string("=")
-                       .or_else(|state| { state.match_string(":") })
-                       .or_else(|state| { state.match_string("{") })
-                     })
-                   })
-                   .or_else(|state| {
-                    state
-                     .sequence(|state| {
-                      state
-                       .match_string("[")
-                       .and_then(|state| { self::r#gap(state) })
-                       .and_then(|state| { self::r#name(state) })
-                     })
-                   })
+                  self::r#item_start(state)
                    .or_else(|state| { state.match_string("}") })
                    .or_else(|state| { self::r#EOI(state) })
                  },
@@ -2597,6 +2729,68 @@ impl ::pest::Parser<Rule> for Grammar {
          )
        },
       )
+    }
+    #[inline]
+    #[allow(non_snake_case, unused_variables)]
+    pub fn r#item_start(
+     state: ::alloc::boxed::Box<::pest::ParserState<'_, Rule>>,
+    ) -> ::pest::ParseResult<
+     ::alloc::boxed::Box<::pest::ParserState<'_, Rule>>,
+    > {
+     let state = state.check_stack_limit()?;
+     state
+      .sequence(|state| {
+       self::r#name(state)
+        .and_then(|state| { super::hidden::skip(state) })
+        .and_then(|state| { self::r#gap(state) })
+        .and_then(|state| { super::hidden::skip(state) })
+        .and_then(|state| {
+         state
+          .match_string(":")
+          .or_else(|state| { state.match_string("{") })
+          .or_else(|state| {
+           state
+            .sequence(|state| {
+             state
+              .match_string("=")
+              .and_then(|state| { super::hidden::skip(state) })
+              .and_then(|state| { self::r#gap(state) })
+              .and_then(|state| { super::hidden::skip(state) })
+              .and_then(|state| { self::r#name(state) })
+            })
+          })
+        })
+      })
+      .or_else(|state| {
+       state
+        .sequence(|state| {
+         state
+          .match_string("[")
+          .and_then(|state| { super::hidden::skip(state) })
+          .and_then(|state| { self::r#gap(state) })
+          .and_then(|state| { super::hidden::skip(state) })
+          .and_then(|state| { self::r#name(state) })
+          .and_then(|state| { super::hidden::skip(state) })
+          .and_then(|state| { self::r#gap(state) })
+          .and_then(|state| { super::hidden::skip(state) })
+          .and_then(|state| {
+           state
+            .match_string(",")
+            .or_else(|state| { state.match_string(":") })
+            .or_else(|state| {
+             state
+              .sequence(|state| {
+               state
+                .match_string("]")
+                .and_then(|state| { super::hidden::skip(state) })
+                .and_then(|state| { self::r#gap(state) })
+                .and_then(|state| { super::hidden::skip(state) })
+                .and_then(|state| { state.match_string("=") })
+              })
+            })
+          })
+        })
+      })
     }
     #[inline]
     #[allow(dead_code, non_snake_case, unused_variables)]
@@ -2688,6 +2882,8 @@ impl ::pest::Parser<Rule> for Grammar {
      Rule::r#block_start => rules::r#block_start(state),
      Rule::r#block_end => rules::r#block_end(state),
      Rule::r#rest_of_item => rules::r#rest_of_item(state),
+     Rule::r#inner_semicolon => rules::r#inner_semicolon(state),
+     Rule::r#flat => rules::r#flat(state),
      Rule::r#up_to_block => rules::r#up_to_block(state),
      Rule::r#no_header => rules::r#no_header(state),
      Rule::r#no_title => rules::r#no_title(state),
@@ -2707,6 +2903,7 @@ impl ::pest::Parser<Rule> for Grammar {
      Rule::r#unclosed => rules::r#unclosed(state),
      Rule::r#no_end => rules::r#no_end(state),
      Rule::r#no_semicolon => rules::r#no_semicolon(state),
+     Rule::r#item_start => rules::r#item_start(state),
      Rule::EOI => rules::EOI(state),
     }
    },

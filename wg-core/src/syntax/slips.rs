@@ -9,6 +9,7 @@ use crate::span::{Span, last_character};
 const HEADER: &str = "a graph starts with `webnn_graph \"name\" v1 {`";
 const DECLARATION: &str = "a declaration looks like `x: f32[1, 4];`, or `x: f32[];` for a scalar";
 const STATEMENT: &str = "a node looks like `y = relu(x);` or `[a, b] = split(x, splits=2);`";
+const NO_ARITHMETIC: &str = "there is no arithmetic; call `add`, `sub`, `mul` or `div`";
 const OUTPUT: &str = "an output is a name, as in `y;`, or renames one, as in `probs = y;`";
 
 pub(super) struct Slips<'a> {
@@ -52,7 +53,7 @@ impl<'a> Slips<'a> {
             Rule::no_equals => expected("`=`").help(STATEMENT),
             Rule::no_value => expected("a value"),
             Rule::no_entry => expected("`:`").help("an object looks like `{key: 1}`"),
-            Rule::unclosed => self.unclosed(parent, at),
+            Rule::unclosed => self.unclosed(parent, span_of(slip)),
             Rule::too_deep => too_deep().at(Span::new(parent.start, at)),
             _ => self.leftover(at),
         }
@@ -76,10 +77,16 @@ impl<'a> Slips<'a> {
             .related(opening.map(|token| token.span), "the graph opens".into())
     }
 
-    pub(super) fn after_graph_end(&self, end: Span, excess: &Pair) -> Diagnostic {
+    pub(super) fn after_graph_end(
+        &self,
+        end: Span,
+        excess: &Pair,
+        closes_twice: bool,
+    ) -> Diagnostic {
         let span = self.token_span(span_of(excess).start);
         match excess.as_rule() {
             Rule::graph_end => error("this `}` has nothing to close", span),
+            _ if closes_twice => return error("this `}` closes the graph too early", end),
             _ => error("nothing may follow the graph's closing `}`", span),
         }
         .related(end, "the graph ends".into())
@@ -92,6 +99,7 @@ impl<'a> Slips<'a> {
         if name.contains(['“', '”']) {
             return error.help("strings take straight quotes: `\"`");
         }
+        let error = if name.contains('-') { error.note(NO_ARITHMETIC) } else { error };
         error.help(format_args!(
             "write {}; a bare name has only ASCII letters, digits, `_`, `.` and `/`",
             clip(&quote(name))
@@ -128,7 +136,9 @@ impl<'a> Slips<'a> {
         }
     }
 
-    fn unclosed(&self, brackets: Span, at: usize) -> Diagnostic {
+    fn unclosed(&self, brackets: Span, skipped: Span) -> Diagnostic {
+        let at = skipped.start;
+        let before = self.text[..at].trim_end();
         let opening = Span::new(brackets.start, brackets.start + 1);
         let open = &self.text[opening.range()];
         let close = match open {
@@ -137,12 +147,16 @@ impl<'a> Slips<'a> {
             _ => "}",
         };
         match self.found(at) {
+            ";" if skipped.end > at => self.expected("`,`", at),
             "" | ";" | ")" | "]" | "}" => {
                 let message = format!("missing `{close}` to close `{open}`");
                 error(message, self.token_span(at)).related(opening, format!("`{open}` opens"))
             }
             "," => self.expected("a value", at),
             ":" if open == "(" => self.expected("`=`", at).help("an option is written `key=value`"),
+            _ if self.text[before.len()..at].contains('\n') => {
+                error(format!("missing `,` or `{close}` after this"), last_character(before))
+            }
             _ => self.expected(&format!("`,` or `{close}`"), at),
         }
     }
@@ -165,9 +179,7 @@ impl<'a> Slips<'a> {
         };
         let error = error(format!("expected {wanted}, found {shown}"), self.token_span(at));
         match found {
-            "+" | "-" | "*" | "/" => {
-                error.help("there is no arithmetic; call `add`, `sub`, `mul` or `div`")
-            }
+            "+" | "-" | "*" | "/" => error.help(NO_ARITHMETIC),
             "'" => error.help("strings take double quotes"),
             _ => error,
         }

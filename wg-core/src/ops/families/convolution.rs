@@ -62,8 +62,7 @@ fn conv2d(call: &mut Call) -> Outcome {
     require_bias(call, out_channels.size)?;
     let mut slides = Slide::both(call, input, &filter.extent());
     apply_auto_pad(call, &mut slides, |_, slide| slide.same_padding())?;
-    let extent = [slides[0].output(call, false)?, slides[1].output(call, false)?];
-    Ok(input.with(out_channels.size, &extent))
+    Ok(input.with(out_channels.size, &extent(call, &slides, false)?))
 }
 
 fn conv_transpose2d(call: &mut Call) -> Outcome {

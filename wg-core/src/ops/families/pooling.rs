@@ -63,21 +63,26 @@ fn pool2d(call: &mut Call) -> Outcome {
     };
     let mut slides = Slide::both(call, input, &window);
     apply_auto_pad(call, &mut slides, |_, slide| slide.same_padding())?;
-    let extent = match call.optional_ints("outputSizes") {
+    let sizes = match call.optional_ints("outputSizes") {
         Some(sizes) => asked_extent(call, &slides, [0, 1].map(|i| Size::Fixed(sizes[i])))?,
         None => {
-            let round_up = call.word("outputShapeRounding") == "ceil";
-            [slides[0].output(call, round_up)?, slides[1].output(call, round_up)?]
+            let rounded = extent(call, &slides, call.word("outputShapeRounding") == "ceil")?;
+            // "Same" padding fixes the sizes; rounding up could add a window past the input.
+            if call.word("autoPad") != "explicit" && rounded != extent(call, &slides, false)? {
+                call.edits.push(Edit::Set("outputShapeRounding", "floor".into()));
+                extent(call, &slides, false)?
+            } else {
+                rounded
+            }
         }
     };
-    Ok(input.with(input.axis('c').size, &extent))
+    Ok(input.with(input.axis('c').size, &sizes))
 }
 
 /// `outputSizes` only picks the rounding, which is the same for both directions. The specification's
 /// steps for it are garbled, so this follows Chromium, for which the window must also fit whole.
 fn asked_extent(call: &Call, slides: &[Slide; 2], asked: [Size; 2]) -> Outcome<[Size; 2]> {
-    let down = [slides[0].output(call, false)?, slides[1].output(call, false)?];
-    let up = [slides[0].output(call, true)?, slides[1].output(call, true)?];
+    let (down, up) = (extent(call, slides, false)?, extent(call, slides, true)?);
     let mismatch = |code| {
         let [asked, down, up] = [&asked, &down, &up].map(list);
         let message = format!("`outputSizes` is {asked}, but {}", call.input());

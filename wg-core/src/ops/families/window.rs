@@ -71,7 +71,7 @@ impl<'a> Slide<'a> {
     }
 
     /// The number of places that the window takes, counting a partial last one if `round_up`.
-    pub(super) fn output(&self, call: &Call, round_up: bool) -> Outcome<Size> {
+    fn output(&self, call: &Call, round_up: bool) -> Outcome<Size> {
         let travel = self.input.size + self.padding - &self.reach;
         let steps = match round_up {
             true => travel.ceil_div(self.stride) + 1,
@@ -98,6 +98,11 @@ impl<'a> Slide<'a> {
             padding => padding,
         }
     }
+}
+
+/// The output's height and width.
+pub(super) fn extent(call: &Call, slides: &[Slide; 2], round_up: bool) -> Outcome<[Size; 2]> {
+    Ok([slides[0].output(call, round_up)?, slides[1].output(call, round_up)?])
 }
 
 /// Replaces `autoPad` with `padding`. `total` gives the padding of both sides together.
