@@ -127,6 +127,7 @@ fn an_unknown_operator_hides_types_until_an_assertion() {
         ["f32[2, 4]", "f32[?, 3]"]
     );
     assert_eq!(codes(&run("a: f32[_, 5] = mine(x); y = matmul(a, w);")), ["shape_mismatch"]);
+    assert_eq!(codes(&run("y = gather(mine(x), w);")), ["dtype_mismatch"]);
     assert_eq!(codes(&run("y = relu(mine(x), axis=1);")), ["unknown_option"]);
     assert_eq!(codes(&run("y = mine(nothing, bias=missing);")), ["unknown_name"; 2]);
     assert_eq!(codes(&run("y = reshape(mine(x), axes=[0]);")), ["unknown_type"]);

@@ -53,14 +53,15 @@ pub(super) fn bind<'a>(
         context.edits.extend(moves);
     }
 
+    let mut has_reported = false;
     let mut add = |operand: &Operand, part| {
         let checked = site.tensor(part).map(|t| check(operand, t, &bound.operands, site));
         match checked {
             Some(Ok(tensor)) => bound.operands.push((operand.name, tensor)),
             // One operand of the wrong kind often makes the rest look wrong too.
-            Some(Err(error)) if bound.is_complete => {
+            Some(Err(error)) if !has_reported => {
                 context.report.add(error);
-                bound.is_complete = false;
+                (bound.is_complete, has_reported) = (false, true);
             }
             _ => bound.is_complete = false,
         }
