@@ -52,7 +52,7 @@ pub fn measure() {
     });
     let compare = |measure, ours: f64, peer, theirs: f64, target| {
         let (against, result) =
-            (format!("{peer}: {theirs:.2} ms"), format!("{:.1}x faster", theirs / ours));
+            (format!("{peer}: {theirs:.2} ms"), format!("{:.2}x faster", theirs / ours));
         row([measure, &format!("{ours:.2} ms"), &against, &result, target]);
     };
     compare("Constructing 1,000 nodes", ours, "webnn-graph's parser", parsed, "15x faster");
