@@ -8,7 +8,7 @@ const GRAMMAR: &str = include_str!("../../wg-core/src/syntax/grammar.pest");
 const PARSER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../wg-core/src/syntax/grammar.rs");
 
 fn parser() -> syn::Result<String> {
-    let item = quote!(pub struct Grammar;);
+    let item = quote! { pub struct Grammar; };
     let derived = pest_generator::derive_parser(quote!(#[grammar_inline = #GRAMMAR] #item), false);
     let code = prettyplease::unparse(&syn::parse2(quote!(#item #derived))?);
     // One space for each level: the closures nest some forty deep.
