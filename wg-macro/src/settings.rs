@@ -46,7 +46,10 @@ impl Settings {
             "weights" if self.weights.is_some() => {
                 return Err(setting.error("`weights` is set twice"));
             }
-            "weights" => self.weights = Some(setting.value()?.parse()?),
+            "weights" => {
+                let path = setting.value().and_then(|value| value.parse());
+                self.weights = Some(path.map_err(|_| setting.error("`weights` needs a path"))?);
+            }
             // A `///` comment before the graph.
             "doc" => drop(setting.value()?.parse::<LitStr>()?),
             _ => return Err(setting.error("unknown setting")),
