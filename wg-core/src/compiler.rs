@@ -32,12 +32,7 @@ pub struct Request<'a> {
 pub struct Compiled {
     /// Its data.
     pub blob: Blob,
-    /// Its name.
-    pub name: Option<String>,
-    /// Its inputs, with their types where those are known.
-    pub inputs: Vec<(String, Option<TensorType>)>,
-    /// Its outputs, likewise.
-    pub outputs: Vec<(String, Option<TensorType>)>,
+    analysis: Analysis,
     /// Its warnings.
     pub warnings: Vec<Message>,
     /// The weights files that were read.
@@ -113,28 +108,39 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         extents.clear();
     }
     let blob = Blob::new(&analysis.graph, &extents);
-    let inputs = analysis.graph.inputs.iter();
-    let inputs =
-        inputs.map(|(name, input)| (name.clone(), Some(TensorType::of_input(input)))).collect();
-    let outputs = output_types(&analysis);
     let files = |Weights { manifest, data, .. }| manifest.into_iter().chain(data);
     Ok(Compiled {
         blob,
-        name: analysis.graph.name,
-        inputs,
-        outputs,
+        analysis,
         warnings: messages(warnings.iter(), "more warning"),
         weights_files: weights.into_iter().flat_map(files).collect(),
         embedded_file,
     })
 }
 
-fn output_types(analysis: &Analysis) -> Vec<(String, Option<TensorType>)> {
-    let exported: HashSet<_> = analysis.graph.outputs.values().collect();
-    let values = analysis.values().filter(|(name, _)| exported.contains(name));
-    let types: HashMap<_, _> = values.collect();
-    let outputs = analysis.graph.outputs.iter();
-    outputs.map(|(name, value)| (name.clone(), types.get(value).cloned().flatten())).collect()
+/// An input or an output, with its type if that is known.
+pub type Port<'a> = (&'a String, Option<TensorType>);
+
+/// What only `wg_module!` asks for.
+impl Compiled {
+    /// The graph's name.
+    pub fn name(&self) -> Option<&str> {
+        self.analysis.graph.name.as_deref()
+    }
+
+    /// The graph's inputs.
+    pub fn inputs(&self) -> Vec<Port<'_>> {
+        self.analysis.values().take(self.analysis.graph.inputs.len()).collect()
+    }
+
+    /// The graph's outputs.
+    pub fn outputs(&self) -> Vec<Port<'_>> {
+        let outputs = &self.analysis.graph.outputs;
+        let exported: HashSet<_> = outputs.values().collect();
+        let values = self.analysis.values().filter(|(name, _)| exported.contains(name));
+        let types: HashMap<_, _> = values.collect();
+        outputs.iter().map(|(name, value)| (name, types.get(value).cloned().flatten())).collect()
+    }
 }
 
 /// Reads a graph file. `name` is what messages call it.

@@ -95,8 +95,7 @@ fn contents(
     span: Span,
 ) -> Result<(String, TokenStream), Errors> {
     let Built { expression, compiled } = build(root, graph)?;
-    let mut docs =
-        format!("\n\nThe WebNN graph {}.\n", code(compiled.name.as_deref().unwrap_or_default()));
+    let mut docs = format!("\n\nThe WebNN graph {}.\n", code(compiled.name().unwrap_or_default()));
     let mut items = quote! {
         /// Constructs the graph.
         #[must_use]
@@ -104,7 +103,7 @@ fn contents(
         pub fn graph() -> #root::GraphJson { #expression }
     };
     for (kind, title, ports) in
-        [("inputs", "Inputs", &compiled.inputs), ("outputs", "Outputs", &compiled.outputs)]
+        [("inputs", "Inputs", compiled.inputs()), ("outputs", "Outputs", compiled.outputs())]
     {
         let mut owners = HashMap::new();
         let mut modules = TokenStream::new();

@@ -13,7 +13,7 @@ pub(crate) struct File<'a> {
     pub outputs: Vec<Output<'a>>,
     /// The `outputs` block, or else the end of the graph.
     pub outputs_span: Span,
-    /// Every name in the items that did not parse, since any of them may be a definition.
+    /// Names that already have an error, or that an item which did not parse may have defined.
     pub skipped_names: Vec<&'a str>,
 }
 

@@ -65,18 +65,22 @@ fn pool2d(call: &mut Call) -> Outcome {
     apply_auto_pad(call, &mut slides, |_, slide| slide.same_padding())?;
     let sizes = match call.optional_ints("outputSizes") {
         Some(sizes) => asked_extent(call, &slides, [0, 1].map(|i| Size::Fixed(sizes[i])))?,
-        None => {
-            let rounded = extent(call, &slides, call.word("outputShapeRounding") == "ceil")?;
-            // "Same" padding fixes the sizes; rounding up could add a window past the input.
-            if call.word("autoPad") != "explicit" && rounded != extent(call, &slides, false)? {
-                call.edits.push(Edit::Set("outputShapeRounding", "floor".into()));
-                extent(call, &slides, false)?
-            } else {
-                rounded
-            }
-        }
+        None => rounded_extent(call, &slides)?,
     };
     Ok(input.with(input.axis('c').size, &sizes))
+}
+
+fn rounded_extent(call: &mut Call, slides: &[Slide; 2]) -> Outcome<[Size; 2]> {
+    let rounded = extent(call, slides, call.word("outputShapeRounding") == "ceil")?;
+    if call.word("autoPad") == "explicit" {
+        return Ok(rounded);
+    }
+    // "Same" padding fixes the sizes; rounding up could add a window past the input.
+    let same = extent(call, slides, false)?;
+    if same != rounded {
+        call.edits.push(Edit::Set("outputShapeRounding", "floor".into()));
+    }
+    Ok(same)
 }
 
 /// `outputSizes` only picks the rounding, which is the same for both directions. The specification's
