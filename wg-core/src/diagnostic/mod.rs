@@ -1,6 +1,7 @@
 //! Errors and warnings.
 
 mod code;
+pub(crate) mod limits;
 mod report;
 mod snippet;
 mod suggest;
@@ -13,8 +14,8 @@ pub(crate) use report::{Report, Source};
 pub(crate) use suggest::{Speller, nearest, squash};
 pub(crate) use wording::{Quoted, clip, count, is_invisible, list, one_of};
 
-use crate::limits::MAX_SHOWN;
-use crate::span::{Position, Span};
+use crate::diagnostic::limits::MAX_SHOWN;
+use crate::source::{Position, Span};
 
 /// One error or warning. It displays with a snippet of the source, where there is one.
 #[derive(Clone)]

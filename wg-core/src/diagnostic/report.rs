@@ -1,8 +1,8 @@
 //! Collects the diagnostics of every stage, then puts them in source order.
 
 use super::{Code, Diagnostic, Diagnostics, Level, Speller, snippet};
-use crate::limits::MAX_SHOWN;
-use crate::span::Cursor;
+use crate::diagnostic::limits::MAX_SHOWN;
+use crate::source::Cursor;
 
 /// The text that spans point into.
 #[derive(Clone, Copy, Default)]

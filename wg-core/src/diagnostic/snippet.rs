@@ -5,7 +5,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::Source;
-use crate::span::{Position, Span};
+use crate::source::{Position, Span};
 
 /// Characters kept before, inside and after a mark.
 const WINDOW: usize = 80;

@@ -7,14 +7,14 @@ use super::call::{Argument, Tensor};
 use super::entry::{Kind, Length, Outcome, Param};
 use super::hints;
 use super::respell::Edit;
-use crate::data_type::DataType;
+use crate::diagnostic::limits::{MAX_SIZE, check_rank};
 use crate::diagnostic::{Code, Diagnostic, Quoted, count};
-use crate::graph::DynamicDimension;
-use crate::limits::{MAX_SIZE, check_rank};
-use crate::number::Number;
-use crate::place::NodePart;
-use crate::size::Size;
-use crate::symbols::{check_maximum, dynamic_in_v1};
+use crate::graph::place::NodePart;
+use crate::model::DataType;
+use crate::model::DynamicDimension;
+use crate::model::Number;
+use crate::types::Size;
+use crate::types::{check_maximum, dynamic_in_v1};
 
 const UNSIGNED_MAX: i128 = u32::MAX as i128;
 

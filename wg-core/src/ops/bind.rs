@@ -10,10 +10,10 @@ use super::entry::{Kind, Op, Param, Preset, Rule, optional};
 use super::respell::{Edit, rustnn_reads_marker};
 use super::{hints, operands};
 use crate::diagnostic::{Code, Diagnostic, Report, count};
-use crate::graph::Node;
-use crate::place::{Locator, NodePart};
-use crate::symbols::Symbols;
-use crate::tensor_type::TensorType;
+use crate::graph::place::{Locator, NodePart};
+use crate::model::Node;
+use crate::types::Symbols;
+use crate::types::TensorType;
 
 /// The options that every node may have.
 const COMMON: [Param; 2] =

@@ -11,12 +11,12 @@ use serde_json::Value;
 use super::bind::Site;
 use super::entry::Op;
 use super::respell::Edit;
-use crate::data_type::DataType;
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip};
-use crate::number::Number;
-use crate::place::{NodePart, Place};
-use crate::size::Size;
-use crate::tensor_type::TensorType;
+use crate::graph::place::{NodePart, Place};
+use crate::model::DataType;
+use crate::model::Number;
+use crate::types::Size;
+use crate::types::TensorType;
 
 /// How messages refer to a value.
 #[derive(Clone, Copy)]

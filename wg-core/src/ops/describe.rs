@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::entry::{Dtypes, Kind, Length, Preset, Rank};
-use crate::data_type::DataType;
+use crate::diagnostic::limits::MAX_RANK;
 use crate::diagnostic::{list, one_of};
-use crate::limits::MAX_RANK;
+use crate::model::DataType;
 
 impl fmt::Display for Dtypes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,10 +1,10 @@
 //! The vocabulary in which table entries are written.
 
 use super::call::Call;
-use crate::data_type::DataType::{self, *};
 use crate::diagnostic::Diagnostic;
-use crate::limits::MAX_RANK;
-use crate::tensor_type::TensorType;
+use crate::diagnostic::limits::MAX_RANK;
+use crate::model::DataType::{self, *};
+use crate::types::TensorType;
 
 pub(super) type Outcome<T = TensorType> = Result<T, Diagnostic>;
 

@@ -6,11 +6,11 @@ use super::bind::Site;
 use super::call::Tensor;
 use super::entry::{Kind, Length, Op};
 use super::{all, find};
-use crate::data_type::DataType;
 use crate::diagnostic::{Code, Diagnostic, Quoted, Speller, nearest, one_of, squash};
-use crate::graph::Dimension;
-use crate::place::NodePart;
-use crate::size::Size;
+use crate::graph::place::NodePart;
+use crate::model::DataType;
+use crate::model::Dimension;
+use crate::types::Size;
 
 pub(crate) const ASSERT_TYPE: &str =
     "give the unknown operator's result a type, as in `y: f32[1, 4] = ...`";

@@ -6,10 +6,10 @@ use super::bind::{Context, Given, Site, Used};
 use super::call::Tensor;
 use super::entry::{Count, Dtypes, Kind, Op, Operand, Param, Position, Rank};
 use super::respell::Edit;
-use crate::data_type::DataType;
+use crate::diagnostic::limits::MAX_TENSOR_COUNT;
 use crate::diagnostic::{Code, Diagnostic, count, one_of};
-use crate::limits::MAX_TENSOR_COUNT;
-use crate::place::NodePart;
+use crate::graph::place::NodePart;
+use crate::model::DataType;
 
 pub(super) struct Bound<'a> {
     /// The operands that passed, under their names in the table.

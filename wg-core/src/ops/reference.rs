@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::entry::{Count, Kind, Op, Param, Position};
 use super::{all, families};
-use crate::graph::OPERAND_KEYS;
+use crate::model::OPERAND_KEYS;
 
 const INTRODUCTION: &str = "\
 # Operators

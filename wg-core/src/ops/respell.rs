@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::graph::{ConstDecl, Node};
+use crate::model::{ConstDecl, Node};
 
 pub(crate) enum Edit {
     Set(&'static str, Value),
@@ -57,7 +57,7 @@ pub(super) fn rustnn_reads_marker(key: &str, marker: &Value) -> bool {
         "windowDimensions",
     ];
     match marker {
-        Value::Null => NULLABLE.contains(&key) || crate::graph::OPERAND_KEYS.contains(&key),
+        Value::Null => NULLABLE.contains(&key) || crate::model::OPERAND_KEYS.contains(&key),
         Value::String(_) => !matches!(key, "inputLayout" | "filterLayout"),
         _ => true,
     }

@@ -5,8 +5,8 @@ use std::fmt;
 use super::call::{Axis, Call, Tensor};
 use super::entry::Outcome;
 use crate::diagnostic::{Code, Diagnostic, list};
-use crate::place::NodePart;
-use crate::size::{Size, Verdict};
+use crate::graph::place::NodePart;
+use crate::types::{Size, Verdict};
 
 impl Call<'_> {
     /// The size that `a` and `b` share. `mismatch` makes the error, given its code.

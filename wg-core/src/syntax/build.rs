@@ -11,7 +11,7 @@ use super::tree::{
 };
 use super::{Pair, Pairs, Rule, span_of};
 use crate::diagnostic::{Code, Diagnostic, Report};
-use crate::span::Span;
+use crate::source::Span;
 
 type Built<T> = Result<T, Diagnostic>;
 

@@ -7,17 +7,17 @@ pub(crate) mod tree;
 
 use pest::Parser;
 
+use crate::diagnostic::limits::check_length;
 use crate::diagnostic::{Code, Diagnostic, Report};
-use crate::limits::check_length;
-use crate::span::Span;
+use crate::source::Span;
 
 pub(crate) use grammar::Rule;
 
-/// Made from `grammar.pest` by the crate in `codegen/`. Running pest's generator in each user's build
-/// would make that half as long again, and would need a C compiler.
-#[rustfmt::skip]
-#[allow(clippy::all, dead_code)]
-mod grammar;
+mod grammar {
+    #[derive(pest_derive::Parser)]
+    #[grammar = "syntax/grammar.pest"]
+    pub(crate) struct Grammar;
+}
 
 pub(crate) const BLOCKS: [&str; 4] = ["inputs", "consts", "nodes", "outputs"];
 

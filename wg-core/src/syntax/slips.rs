@@ -2,9 +2,9 @@
 
 use super::spelling::quote;
 use super::{BLOCKS, Lexeme, Pair, Rule, lex, span_of};
+use crate::diagnostic::limits::too_deep;
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip, nearest};
-use crate::limits::too_deep;
-use crate::span::{Span, last_character};
+use crate::source::{Span, last_character};
 
 const HEADER: &str = "a graph starts with `webnn_graph \"name\" v1 {`";
 const DECLARATION: &str = "a declaration looks like `x: f32[1, 4];`, or `x: f32[];` for a scalar";

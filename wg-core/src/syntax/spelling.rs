@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::diagnostic::{Code, Diagnostic, Quoted, is_invisible};
-use crate::span::Span;
+use crate::source::Span;
 
 /// Whether the language lets `name` go without quotes.
 pub(crate) fn is_bare_name(name: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::span::Span;
+use crate::source::Span;
 
 #[derive(Default)]
 pub(crate) struct File<'a> {

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::prelude::*;
 use crate::diagnostic::list;
-use crate::graph::Dimension;
-use crate::place::NodePart;
+use crate::graph::place::NodePart;
+use crate::model::Dimension;
 
 pub(super) const OPS: &[Op] = &[
     op("reshape", "The same elements in another shape.")

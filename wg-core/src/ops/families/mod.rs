@@ -40,11 +40,11 @@ const ANY_INPUT: &[Operand] = &[operand("input", ANY)];
 /// What every family's file starts with.
 mod prelude {
     pub(super) use super::{ANY_INPUT, FLOAT_INPUT, SIGNED_INPUT};
-    pub(super) use crate::data_type::DataType;
     pub(super) use crate::diagnostic::Code;
+    pub(super) use crate::model::DataType;
     pub(super) use crate::ops::call::{Argument, Call, Tensor};
     pub(super) use crate::ops::entry::*;
     pub(super) use crate::ops::respell::Edit;
-    pub(super) use crate::size::Size;
-    pub(super) use crate::tensor_type::TensorType;
+    pub(super) use crate::types::Size;
+    pub(super) use crate::types::TensorType;
 }

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::window::*;
 use crate::diagnostic::{clip, list};
-use crate::size::Verdict;
+use crate::types::Verdict;
 
 const FLOAT_IMAGE: &[Operand] = &[operand("input", FLOATS).rank(4)];
 const NUMBER_IMAGE: &[Operand] = &[operand("input", NUMBERS).rank(4)];

@@ -1,7 +1,7 @@
 //! Linear quantization, by tensor, by axis or by block.
 
 use super::prelude::*;
-use crate::data_type::DataType::{Int4, Int8, Int32, Uint4, Uint8, Uint32};
+use crate::model::DataType::{Int4, Int8, Int32, Uint4, Uint8, Uint32};
 
 const QUANTIZED: Dtypes = Dtypes::OneOf(&[Int4, Uint4, Int8, Uint8, Int32, Uint32]);
 

@@ -1,7 +1,7 @@
 //! GRU and LSTM, over a sequence or for one step.
 
 use super::prelude::*;
-use crate::limits::MAX_SIZE;
+use crate::diagnostic::limits::MAX_SIZE;
 
 const STEPS: Param = required("steps", Kind::Unsigned(1));
 const HIDDEN_SIZE: Param = required("hiddenSize", Kind::Unsigned(1)).alias("hidden_size");

@@ -1,7 +1,7 @@
 //! Operators that join tensors, cut them, or add a border.
 
 use super::prelude::*;
-use crate::limits::MAX_TENSOR_COUNT;
+use crate::diagnostic::limits::MAX_TENSOR_COUNT;
 use crate::ops::bind::check_result_count;
 
 const PER_AXIS: Kind = Kind::List(Length::PerAxis, 0);

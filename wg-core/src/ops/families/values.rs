@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::prelude::*;
-use crate::graph::{ConstDecl, ConstInit};
+use crate::model::{ConstDecl, ConstInit};
 
 const ANY_TYPE: Kind = Kind::DataType(&DataType::ALL);
 

@@ -1,0 +1,96 @@
+//! The run-time entry points.
+
+use std::path::Path;
+
+use crate::api::checked::Checked;
+use crate::api::files::read_text;
+use crate::api::options::Options;
+use crate::api::pipeline::{Format, Outcome, Pipeline, check_nesting};
+use crate::diagnostic::{Diagnostics, Source};
+use crate::graph::place::Locator;
+use crate::model::GraphJson;
+
+/// Reads graph text without checking names or types, and rewrites nothing.
+///
+/// This is what the macros' `unchecked` setting gives.
+///
+/// # Errors
+///
+/// If the text does not parse, or says something that [`GraphJson`] cannot hold, such as one
+/// option twice.
+pub fn parse_wg_text(text: &str) -> Result<GraphJson, Diagnostics> {
+    let pipeline = Pipeline { is_unchecked: true, ..Pipeline::default() };
+    let outcome = pipeline.read(Source { text, name: None }, Format::Text);
+    outcome.verdict.map(|_| outcome.analysis.graph)
+}
+
+/// Reads graph text and checks its names, data types and shapes, as the macros do.
+///
+/// # Errors
+///
+/// Every mistake in the text.
+pub fn check(text: &str) -> Result<Checked, Diagnostics> {
+    check_with(text, &Options::default())
+}
+
+/// [`check`] with settings.
+///
+/// # Errors
+///
+/// Every mistake in the text, or one in the settings.
+pub fn check_with(text: &str, options: &Options) -> Result<Checked, Diagnostics> {
+    run(options, |pipeline| pipeline.read(Source { text, name: None }, Format::Text))
+}
+
+/// Reads and checks a `.webnn` or `.json` file, as `include_wg!` does. Diagnostics name the path.
+///
+/// # Errors
+///
+/// Every mistake in the file, one in the settings, or why the file cannot be read.
+pub fn check_file(path: impl AsRef<Path>, options: &Options) -> Result<Checked, Diagnostics> {
+    let path = path.as_ref();
+    let name = path.display().to_string();
+    let text = read_text(path, &name).map_err(Diagnostics::single)?;
+    let source = Source { text: &text, name: Some(&name) };
+    run(options, |pipeline| pipeline.read(source, Format::of_path(path)))
+}
+
+impl GraphJson {
+    /// Checks a graph that was read from JSON or built by hand. Diagnostics name the node at
+    /// fault, and have no line or column.
+    ///
+    /// # Errors
+    ///
+    /// Every mistake in the graph.
+    pub fn check(&self) -> Result<Checked, Diagnostics> {
+        self.check_with(&Options::default())
+    }
+
+    /// [`check`](Self::check) with settings.
+    ///
+    /// # Errors
+    ///
+    /// Every mistake in the graph, or one in the settings.
+    pub fn check_with(&self, options: &Options) -> Result<Checked, Diagnostics> {
+        check_nesting(self, &Locator::without_source()).map_err(Diagnostics::single)?;
+        run(options, |pipeline| pipeline.check_draft(self.clone().into()))
+    }
+}
+
+fn run(
+    options: &Options,
+    stages: impl FnOnce(&Pipeline) -> Outcome,
+) -> Result<Checked, Diagnostics> {
+    let (allowed, weights) = options.prepare(Path::new("")).map_err(Diagnostics::single)?;
+    let pipeline = Pipeline {
+        allowed,
+        catalog: weights.as_ref().map(|weights| &weights.catalog),
+        ..Pipeline::default()
+    };
+    let Outcome { mut analysis, extents, verdict } = stages(&pipeline);
+    let warnings = verdict?;
+    if let Some(weights) = weights.as_ref().filter(|_| options.embed) {
+        weights.embed(&mut analysis.graph, &extents).map_err(Diagnostics::single)?;
+    }
+    Ok(Checked::new(analysis, warnings, pipeline.allowed))
+}

@@ -1,0 +1,45 @@
+//! Reads graph files. With `weights/files.rs`, this is all of the crate's I/O.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::diagnostic::limits::{MAX_TEXT_BYTES, check_length};
+use crate::diagnostic::{Code, Diagnostic, Quoted};
+
+/// `name` is what messages call the file.
+pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
+    let unreadable = |cause: &dyn std::fmt::Display| {
+        Diagnostic::new(Code::UnreadableFile, format!("cannot read {}: {cause}", Quoted(name)))
+    };
+    let mut bytes = Vec::new();
+    let file = File::open(path).map_err(|error| unreadable(&error))?;
+    let length = file.metadata().map_err(|error| unreadable(&error))?.len();
+    check_length(length).map_err(|error| error.note(format_args!("in {}", Quoted(name))))?;
+    // A pipe or a device claims no length.
+    let mut bounded = file.take(MAX_TEXT_BYTES as u64 + 1);
+    bounded.read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
+
+    let cause = match bytes[..] {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0x7f, 0, ..] | [0, 1..=0x7f, ..] => {
+            "it is UTF-16".to_owned()
+        }
+        _ if is_lfs_pointer(&bytes) => return Err(unreadable(&LFS_POINTER).help(LFS_ADVICE)),
+        _ => match String::from_utf8(bytes) {
+            Ok(text) => return Ok(text),
+            Err(error) => {
+                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                let line = valid.split(|&byte| byte == b'\n').count();
+                format!("line {line} is not UTF-8")
+            }
+        },
+    };
+    Err(unreadable(&cause).help("a graph file is text, saved as UTF-8"))
+}
+
+pub(crate) const LFS_POINTER: &str = "it is a Git LFS pointer, not the file itself";
+pub(crate) const LFS_ADVICE: &str = "run `git lfs pull`";
+
+pub(crate) fn is_lfs_pointer(start: &[u8]) -> bool {
+    start.starts_with(b"version https://git-lfs")
+}

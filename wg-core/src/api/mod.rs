@@ -1,0 +1,13 @@
+//! What users and the macro call. Nothing else in the crate does I/O.
+
+pub(crate) mod checked;
+pub mod compiler;
+mod entry_points;
+pub(crate) mod files;
+pub(crate) mod options;
+pub(crate) mod pipeline;
+mod weights_files;
+
+pub use checked::Checked;
+pub use entry_points::{check, check_file, check_with, parse_wg_text};
+pub use options::Options;

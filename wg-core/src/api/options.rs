@@ -1,0 +1,74 @@
+//! The macros' settings, for use at run time.
+
+use std::path::{Path, PathBuf};
+
+use super::weights_files::Weights;
+use crate::diagnostic::{Code, Diagnostic, Level, Quoted, nearest, one_of};
+
+/// Settings for [`check_with`](crate::check_with) and its kin. The default sets none.
+///
+/// The macros' `unchecked` has no setting here: it is [`parse_wg_text`](crate::parse_wg_text).
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    allowed: Vec<String>,
+    weights: Option<PathBuf>,
+    pub(crate) embed: bool,
+}
+
+impl Options {
+    /// No settings.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Silences the warning with this code, or waives `unknown_op`, `unknown_option`,
+    /// `fixed_dynamic_size` or `no_outputs`. Any other code makes the check fail.
+    #[must_use]
+    pub fn allow(mut self, code: &str) -> Self {
+        self.allowed.push(code.to_owned());
+        self
+    }
+
+    /// Checks each `@weights` constant against a `.safetensors` file or a `.manifest.json`.
+    /// A relative path starts from the working directory.
+    #[must_use]
+    pub fn weights(mut self, path: impl Into<PathBuf>) -> Self {
+        self.weights = Some(path.into());
+        self
+    }
+
+    /// With [`weights`](Self::weights): reads the tensors' bytes into the graph.
+    #[must_use]
+    pub fn embed(mut self) -> Self {
+        self.embed = true;
+        self
+    }
+
+    /// The allowed codes, and the weights, whose path starts from `base`.
+    pub(crate) fn prepare(&self, base: &Path) -> Result<(Vec<Code>, Option<Weights>), Diagnostic> {
+        if self.embed && self.weights.is_none() {
+            return Err(Diagnostic::new(Code::InvalidSetting, "`embed` needs `weights`")
+                .help("add `weights = \"path\"`, the file to take the bytes from"));
+        }
+        let allowed = self.allowed.iter().map(|word| allowable(word)).collect::<Result<_, _>>()?;
+        let weights = self.weights.as_ref().map(|path| Weights::open(base, path, self.embed));
+        Ok((allowed, weights.transpose()?))
+    }
+}
+
+pub(crate) fn allowable(word: &str) -> Result<Code, Diagnostic> {
+    let codes = Code::ALL.iter().filter(|code| code.level() != Level::Error);
+    if let Some(code) = codes.clone().find(|code| code.word() == word) {
+        return Ok(*code);
+    }
+    let words = codes.map(|code| code.word());
+    let error =
+        Diagnostic::new(Code::InvalidSetting, format!("{} cannot be allowed", Quoted(word)));
+    Err(match nearest(word, words.clone()) {
+        _ if Code::ALL.iter().any(|code| code.word() == word) => {
+            error.help("for a graph that is invalid on purpose, use `unchecked`")
+        }
+        None => error.help(format_args!("use {}", one_of(words.map(Quoted)))),
+        meant => error.suggest(meant),
+    })
+}

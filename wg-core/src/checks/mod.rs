@@ -1,0 +1,3 @@
+//! What needs the whole graph.
+
+pub(crate) mod weights;

@@ -1,0 +1,59 @@
+//! Checks `@weights` constants against the list of tensors in a weights file.
+
+mod catalog;
+pub(crate) mod manifest;
+pub(crate) mod safetensors;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+pub(crate) use catalog::Catalog;
+
+use crate::diagnostic::Report;
+use crate::graph::place::{DeclPart, Locator, Place};
+use crate::model::{ConstInit, GraphJson};
+
+/// Where a constant's bytes are in the weights file.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Extent {
+    pub bytes: Range<u64>,
+    /// The file has BF16, and the constant is `f32`.
+    pub is_bf16: bool,
+}
+
+impl Extent {
+    /// The constant's bytes, given those of its range.
+    pub(crate) fn widen(&self, stored: &[u8]) -> Vec<u8> {
+        if !self.is_bf16 {
+            return stored.to_vec();
+        }
+        let halves = stored.chunks_exact(2);
+        halves.flat_map(|half| [0, 0, half[0], half[1]]).collect()
+    }
+}
+
+/// By the name of the constant.
+pub(crate) type Extents = BTreeMap<String, Extent>;
+
+pub(crate) fn check(
+    graph: &GraphJson,
+    catalog: &Catalog,
+    locator: &Locator,
+    report: &mut Report,
+) -> Extents {
+    let mut extents = Extents::new();
+    for (name, constant) in &graph.consts {
+        let ConstInit::Weights { r#ref } = &constant.init else {
+            continue;
+        };
+        let span = |part| locator.span(Place::Const(name, part));
+        let extent = catalog
+            .find(name, r#ref, &mut report.speller)
+            .map_err(|error| error.at(span(DeclPart::Init)))
+            .and_then(|stored| {
+                stored.fit(name, constant).map_err(|error| error.at(span(DeclPart::Type)))
+            });
+        extents.extend(report.take(extent).map(|extent| (name.clone(), extent)));
+    }
+    extents
+}

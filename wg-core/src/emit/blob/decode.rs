@@ -1,0 +1,158 @@
+//! Reads the compact form, in the user's program.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value};
+
+use super::{PERIOD, tag};
+use crate::checks::weights::Extent;
+use crate::model::DataType;
+use crate::model::{
+    ConstDecl, ConstInit, Dimension, DynamicDimension, GraphJson, Node, OperandDesc,
+};
+
+/// Builds the graph from a macro's two literals and, with `embed`, the weights file.
+pub fn decode(text: &str, bytes: &[u8], weights: &[u8]) -> GraphJson {
+    let mut reader = Reader { text, bytes, weights };
+    GraphJson {
+        format: reader.string(),
+        version: reader.size(),
+        name: reader.flag().then(|| reader.string()),
+        quantized: reader.flag(),
+        inputs: reader.named(Reader::input),
+        consts: reader.named(Reader::constant),
+        nodes: reader.list(Reader::node),
+        outputs: reader.named(Reader::string),
+    }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    bytes: &'a [u8],
+    weights: &'a [u8],
+}
+
+impl<'a> Reader<'a> {
+    fn take(&mut self, length: usize) -> &'a [u8] {
+        let taken;
+        (taken, self.bytes) = self.bytes.split_at(length);
+        taken
+    }
+
+    fn byte(&mut self) -> u8 {
+        self.take(1)[0]
+    }
+
+    fn flag(&mut self) -> bool {
+        self.byte() != 0
+    }
+
+    fn number(&mut self) -> u64 {
+        let (mut number, mut shift) = (0, 0);
+        loop {
+            let byte = self.byte();
+            number |= u64::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return number;
+            }
+            shift += 7;
+        }
+    }
+
+    fn length(&mut self) -> usize {
+        self.number() as usize
+    }
+
+    fn size(&mut self) -> u32 {
+        self.number() as u32
+    }
+
+    fn string(&mut self) -> String {
+        let taken;
+        (taken, self.text) = self.text.split_at(self.length());
+        taken.to_owned()
+    }
+
+    fn list<T>(&mut self, item: impl Fn(&mut Self) -> T) -> Vec<T> {
+        (0..self.length()).map(|_| item(self)).collect()
+    }
+
+    fn named<T>(&mut self, item: impl Fn(&mut Self) -> T) -> BTreeMap<String, T> {
+        (0..self.length()).map(|_| (self.string(), item(self))).collect()
+    }
+
+    fn data_type(&mut self) -> DataType {
+        DataType::ALL[usize::from(self.byte())]
+    }
+
+    fn input(&mut self) -> OperandDesc {
+        OperandDesc { data_type: self.data_type(), shape: self.list(Self::dimension) }
+    }
+
+    fn dimension(&mut self) -> Dimension {
+        match self.flag() {
+            true => {
+                Dimension::Dynamic(DynamicDimension { name: self.string(), max_size: self.size() })
+            }
+            false => Dimension::Static(self.size()),
+        }
+    }
+
+    fn constant(&mut self) -> ConstDecl {
+        ConstDecl { data_type: self.data_type(), shape: self.list(Self::size), init: self.init() }
+    }
+
+    fn init(&mut self) -> ConstInit {
+        let bytes = match self.byte() {
+            tag::WEIGHTS => return ConstInit::Weights { r#ref: self.string() },
+            tag::SCALAR => return ConstInit::Scalar { value: self.value() },
+            tag::EMBEDDED => {
+                let extent = Extent { bytes: self.number()..self.number(), is_bf16: self.flag() };
+                extent.widen(&self.weights[extent.bytes.start as usize..extent.bytes.end as usize])
+            }
+            tag::REPEATED => {
+                let length = self.length();
+                let mut bytes = self.take(PERIOD).repeat(length.div_ceil(PERIOD));
+                bytes.truncate(length);
+                bytes
+            }
+            _ => {
+                let length = self.length();
+                self.take(length).to_vec()
+            }
+        };
+        ConstInit::InlineBytes { bytes }
+    }
+
+    fn node(&mut self) -> Node {
+        Node {
+            id: self.string(),
+            op: self.string(),
+            inputs: self.list(Self::string),
+            options: self.map(),
+            outputs: self.flag().then(|| self.list(Self::string)),
+        }
+    }
+
+    fn map(&mut self) -> Map<String, Value> {
+        let mut map = Map::new();
+        for _ in 0..self.length() {
+            map.insert(self.string(), self.value());
+        }
+        map
+    }
+
+    fn value(&mut self) -> Value {
+        match self.byte() {
+            tag::UNSIGNED => self.number().into(),
+            tag::NEGATIVE => (!self.number() as i64).into(),
+            tag::FLOAT => f64::from_bits(self.number()).into(),
+            tag::STRING => self.string().into(),
+            tag::ARRAY => Value::Array(self.list(Self::value)),
+            tag::OBJECT => self.map().into(),
+            tag::FALSE => false.into(),
+            tag::TRUE => true.into(),
+            _ => Value::Null,
+        }
+    }
+}

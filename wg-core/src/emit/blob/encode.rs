@@ -1,0 +1,159 @@
+//! Writes the compact form, in the macro.
+
+use serde_json::{Map, Value};
+
+use super::{PERIOD, tag};
+use crate::checks::weights::{Extent, Extents};
+use crate::model::{ConstInit, Dimension, GraphJson, Node};
+
+/// The two literals that stand for a graph.
+#[derive(Default)]
+pub struct Blob {
+    /// Every string.
+    pub text: String,
+    /// Everything else.
+    pub bytes: Vec<u8>,
+}
+
+impl Blob {
+    /// The constants in `embedded` become ranges of the weights file.
+    pub(crate) fn new(graph: &GraphJson, embedded: &Extents) -> Self {
+        let mut blob = Self::default();
+        blob.string(&graph.format);
+        blob.number(graph.version.into());
+        blob.flag(graph.name.is_some());
+        graph.name.iter().for_each(|name| blob.string(name));
+        blob.flag(graph.quantized);
+        blob.length(graph.inputs.len());
+        for (name, input) in &graph.inputs {
+            blob.string(name);
+            blob.bytes.push(input.data_type as u8);
+            blob.length(input.shape.len());
+            input.shape.iter().for_each(|dimension| blob.dimension(dimension));
+        }
+        blob.length(graph.consts.len());
+        for (name, constant) in &graph.consts {
+            blob.string(name);
+            blob.bytes.push(constant.data_type as u8);
+            blob.length(constant.shape.len());
+            constant.shape.iter().for_each(|&size| blob.number(size.into()));
+            blob.init(&constant.init, embedded.get(name));
+        }
+        blob.length(graph.nodes.len());
+        graph.nodes.iter().for_each(|node| blob.node(node));
+        blob.length(graph.outputs.len());
+        for (name, value) in &graph.outputs {
+            blob.string(name);
+            blob.string(value);
+        }
+        blob
+    }
+
+    fn number(&mut self, mut number: u64) {
+        while number >= 0x80 {
+            self.bytes.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.bytes.push(number as u8);
+    }
+
+    fn length(&mut self, length: usize) {
+        self.number(length as u64);
+    }
+
+    fn flag(&mut self, flag: bool) {
+        self.bytes.push(flag.into());
+    }
+
+    fn string(&mut self, text: &str) {
+        self.length(text.len());
+        self.text.push_str(text);
+    }
+
+    fn strings(&mut self, strings: &[String]) {
+        self.length(strings.len());
+        strings.iter().for_each(|text| self.string(text));
+    }
+
+    fn dimension(&mut self, dimension: &Dimension) {
+        self.flag(matches!(dimension, Dimension::Dynamic(_)));
+        match dimension {
+            Dimension::Static(size) => self.number((*size).into()),
+            Dimension::Dynamic(dynamic) => {
+                self.string(&dynamic.name);
+                self.number(dynamic.max_size.into());
+            }
+        }
+    }
+
+    fn init(&mut self, init: &ConstInit, embedded: Option<&Extent>) {
+        match (init, embedded) {
+            (_, Some(extent)) => {
+                self.bytes.push(tag::EMBEDDED);
+                self.number(extent.bytes.start);
+                self.number(extent.bytes.end);
+                self.flag(extent.is_bf16);
+            }
+            (ConstInit::Weights { r#ref }, None) => {
+                self.bytes.push(tag::WEIGHTS);
+                self.string(r#ref);
+            }
+            (ConstInit::Scalar { value }, None) => {
+                self.bytes.push(tag::SCALAR);
+                self.value(value);
+            }
+            (ConstInit::InlineBytes { bytes }, None) => {
+                let repeats = bytes.len() > PERIOD && bytes.starts_with(&bytes[PERIOD..]);
+                self.bytes.push(if repeats { tag::REPEATED } else { tag::BYTES });
+                self.length(bytes.len());
+                self.bytes.extend_from_slice(if repeats { &bytes[..PERIOD] } else { bytes });
+            }
+        }
+    }
+
+    fn node(&mut self, node: &Node) {
+        self.string(&node.id);
+        self.string(&node.op);
+        self.strings(&node.inputs);
+        self.map(&node.options);
+        self.flag(node.outputs.is_some());
+        node.outputs.iter().for_each(|names| self.strings(names));
+    }
+
+    fn map(&mut self, map: &Map<String, Value>) {
+        self.length(map.len());
+        for (key, value) in map {
+            self.string(key);
+            self.value(value);
+        }
+    }
+
+    fn value(&mut self, value: &Value) {
+        match value {
+            Value::Null => self.bytes.push(tag::NULL),
+            Value::Bool(flag) => self.bytes.push(if *flag { tag::TRUE } else { tag::FALSE }),
+            Value::Number(number) => {
+                let (tag, bits) = match (number.as_u64(), number.as_i64()) {
+                    (Some(unsigned), _) => (tag::UNSIGNED, unsigned),
+                    (_, Some(negative)) => (tag::NEGATIVE, !negative as u64),
+                    _ => (tag::FLOAT, number.as_f64().unwrap_or(f64::NAN).to_bits()),
+                };
+                self.bytes.push(tag);
+                self.number(bits);
+            }
+            Value::String(text) => {
+                self.bytes.push(tag::STRING);
+                self.string(text);
+            }
+            Value::Array(items) => {
+                self.bytes.push(tag::ARRAY);
+                self.length(items.len());
+                items.iter().for_each(|item| self.value(item));
+            }
+            Value::Object(map) => {
+                self.bytes.push(tag::OBJECT);
+                self.map(map);
+            }
+        }
+    }
+}

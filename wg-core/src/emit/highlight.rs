@@ -1,0 +1,174 @@
+//! Classes for the grammar's tokens, and text coloured by them.
+
+use std::ops::Range;
+
+use crate::diagnostic::is_invisible;
+use crate::model::DataType;
+use crate::model::Number;
+use crate::source::{Cursor, Position, Span, without_byte_order_mark};
+use crate::syntax::{BLOCKS, Lexeme, Rule, lex};
+
+/// What a token is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TokenClass {
+    /// `webnn_graph`, the version, a block's name, `dyn`, `true`, `false` or `null`.
+    Keyword,
+    /// The name in a call.
+    Operator,
+    /// A data type, such as `f32`.
+    Dtype,
+    /// The bare name of a value, or any other word.
+    Name,
+    /// The key of an option.
+    Option,
+    /// A number, `inf` and `nan` included.
+    Number,
+    /// Anything in quotes.
+    String,
+    /// `@weights` and its kin.
+    Annotation,
+    /// From `#` or `//` to the end of the line.
+    Comment,
+}
+
+impl TokenClass {
+    /// The end of its CSS class, and its ANSI style.
+    fn styles(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Keyword => ("keyword", "1;35"),
+            Self::Operator => ("operator", "1;34"),
+            Self::Dtype => ("dtype", "36"),
+            Self::Name => ("name", "39"),
+            Self::Option => ("option", "33"),
+            Self::Number => ("number", "31"),
+            Self::String => ("string", "32"),
+            Self::Annotation => ("annotation", "35"),
+            Self::Comment => ("comment", "2"),
+        }
+    }
+}
+
+/// One token of graph text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Token {
+    class: TokenClass,
+    span: Span,
+    position: Position,
+}
+
+impl Token {
+    /// What the token is.
+    pub fn class(&self) -> TokenClass {
+        self.class
+    }
+
+    /// Its bytes in the text.
+    pub fn range(&self) -> Range<usize> {
+        self.span.range()
+    }
+
+    /// The line that it starts on, from 1.
+    pub fn line(&self) -> usize {
+        self.position.line
+    }
+
+    /// The column that it starts in, in characters from 1.
+    pub fn column(&self) -> usize {
+        self.position.column
+    }
+}
+
+/// The tokens of any text, with errors or without, in order. Punctuation and whitespace are the
+/// gaps between them.
+pub fn tokenize(text: &str) -> Vec<Token> {
+    let lexemes = Vec::from_iter(lex(text, text.len() - without_byte_order_mark(text).len()));
+    let code = Vec::from_iter(lexemes.iter().filter(|l| l.rule != Rule::comment).map(|l| l.text));
+    let (mut cursor, mut tokens) = (Cursor::new(text), Vec::new());
+    let (mut index, mut parentheses) = (0, 0_usize);
+    for lexeme in &lexemes {
+        let around = Around {
+            before: &code[..index],
+            after: code.get(index + 1).copied().unwrap_or_default(),
+            is_argument: parentheses > 0,
+        };
+        if let Some(class) = classify(lexeme, &around) {
+            let (span, position) = (lexeme.span, cursor.advance_to(lexeme.span.start));
+            tokens.push(Token { class, span, position });
+        }
+        index += usize::from(lexeme.rule != Rule::comment);
+        parentheses = match lexeme.text {
+            "(" => parentheses + 1,
+            ")" => parentheses.saturating_sub(1),
+            ";" => 0,
+            _ => parentheses,
+        };
+    }
+    tokens
+}
+
+/// A token's neighbours, without comments.
+struct Around<'a> {
+    before: &'a [&'a str],
+    after: &'a str,
+    is_argument: bool,
+}
+
+fn classify(lexeme: &Lexeme, around: &Around) -> Option<TokenClass> {
+    Some(match lexeme.rule {
+        Rule::comment => TokenClass::Comment,
+        Rule::string => TokenClass::String,
+        Rule::number => TokenClass::Number,
+        Rule::marker => TokenClass::Annotation,
+        Rule::word => classify_word(lexeme.text, around),
+        _ => return None,
+    })
+}
+
+fn classify_word(word: &str, around: &Around) -> TokenClass {
+    let is_dtype = DataType::from_short_name(word).is_some();
+    let is_number = || Number::parse(word).is_ok();
+    match (around.before, word, around.after) {
+        ([], "webnn_graph", _) | (["webnn_graph", _], ..) | (_, "dyn", "(") => TokenClass::Keyword,
+        (_, _, "{") if BLOCKS.contains(&word) => TokenClass::Keyword,
+        (_, _, "(") => TokenClass::Operator,
+        (_, _, "[") | ([.., "to" | "type" | "dataType", "="], ..) if is_dtype => TokenClass::Dtype,
+        _ if !around.is_argument => TokenClass::Name,
+        (_, _, "=" | ":") => TokenClass::Option,
+        (_, "true" | "false" | "null", _) => TokenClass::Keyword,
+        ([.., "="] | [.., "@scalar", "("] | [.., "["], ..) | (_, _, "]") if is_number() => {
+            TokenClass::Number
+        }
+        _ => TokenClass::Name,
+    }
+}
+
+/// The text with ANSI colours for a terminal. Control characters in it are replaced, so that the
+/// text itself cannot steer the terminal.
+pub fn highlight_ansi(text: &str) -> String {
+    let defuse =
+        |part: &str| part.replace(|c| is_invisible(c) && !"\n\r\t\u{feff}".contains(c), "\u{fffd}");
+    paint(text, defuse, |class, part| format!("\x1b[{}m{part}\x1b[0m", class.styles().1))
+}
+
+/// The text as escaped HTML for a `<pre>`. Each token is a `<span>` of the class `wg-keyword`,
+/// `wg-operator` and so on.
+pub fn highlight_html(text: &str) -> String {
+    let escape = |part: &str| {
+        let part = part.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        part.replace('"', "&quot;").replace('\'', "&#39;")
+    };
+    paint(text, escape, |class, part| {
+        format!("<span class=\"wg-{}\">{part}</span>", class.styles().0)
+    })
+}
+
+fn paint(text: &str, escape: fn(&str) -> String, wrap: fn(TokenClass, &str) -> String) -> String {
+    let (mut out, mut done) = (String::new(), 0);
+    for token in tokenize(text) {
+        out += &escape(&text[done..token.span.start]);
+        out += &wrap(token.class, &escape(&text[token.range()]));
+        done = token.span.end;
+    }
+    out + &escape(&text[done..])
+}

@@ -1,0 +1,5 @@
+//! A graph in other forms.
+
+pub(crate) mod blob;
+pub(crate) mod highlight;
+mod text;

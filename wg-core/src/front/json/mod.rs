@@ -1,0 +1,55 @@
+//! Reads JSON without losing anything: an unknown or repeated key is an error.
+
+mod source_map;
+mod unique_keys;
+
+use serde::Deserialize;
+
+pub(crate) use source_map::source_map;
+
+use crate::diagnostic::limits::{check_length, too_deep};
+use crate::diagnostic::{Code, Diagnostic, clip, nearest};
+use crate::model::GraphJson;
+use crate::source::{Span, last_character};
+
+pub(crate) fn read_graph(text: &str) -> Result<GraphJson, Diagnostic> {
+    check_length(text.len() as u64)?;
+    read(text).map_err(|error| explain(&error, text))
+}
+
+pub(crate) fn read<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<T> {
+    serde_json::from_str::<unique_keys::UniqueKeys>(text)?;
+    serde_json::from_str(text)
+}
+
+fn explain(error: &serde_json::Error, text: &str) -> Diagnostic {
+    let full = error.to_string();
+    let cause = full.rsplit_once(" at line ").map_or(&*full, |(cause, _)| cause);
+    let end = offset(text, error.line(), error.column());
+    let mut span = last_character(&text[..end]);
+    if cause == "recursion limit exceeded" {
+        return too_deep().at(span);
+    }
+    // serde words it as "unknown field `a`, expected one of `b`, `c`".
+    let mut quoted = cause.split('`').skip(1).step_by(2);
+    let mut meant = None;
+    if cause.starts_with("unknown ") || cause.starts_with("duplicate ") {
+        let wrong = quoted.next().unwrap_or_default();
+        meant = nearest(wrong, quoted);
+        if let Some(start) = text[..end].rfind(&format!("\"{wrong}\"")) {
+            span = Span::new(start, start + wrong.len() + 2);
+        }
+    }
+    let message = format!("invalid graph JSON: {}", clip(cause));
+    let error = Diagnostic::new(Code::InvalidJson, message);
+    error.at(span).suggest(meant)
+}
+
+/// serde_json counts lines from 1, and columns in bytes up to the last one read.
+fn offset(text: &str, line: usize, column: usize) -> usize {
+    let before = text.split_inclusive('\n').take(line.saturating_sub(1));
+    let offset = before.map(str::len).sum::<usize>() + column;
+    let mut candidates = offset..text.len();
+    let boundary = candidates.find(|&at| text.is_char_boundary(at));
+    boundary.unwrap_or(text.len())
+}

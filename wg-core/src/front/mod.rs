@@ -1,0 +1,4 @@
+//! Text and JSON.
+
+pub(crate) mod json;
+pub(crate) mod text;

@@ -1,0 +1,15 @@
+//! `GraphJson` and its parts: what a graph is, apart from whether it is right.
+
+mod data_type;
+mod graph_json;
+#[cfg(any(feature = "webnn-graph-03", feature = "webnn-graph-04"))]
+mod interop;
+mod number;
+
+pub use data_type::DataType;
+pub(crate) use data_type::element_count;
+pub use graph_json::{
+    ConstDecl, ConstInit, Dimension, DynamicDimension, GraphJson, Node, OperandDesc,
+};
+pub(crate) use graph_json::{FORMAT, OPERAND_KEYS, nests_deeper_than};
+pub(crate) use number::{BadNumber, Filler, Number, pack};

@@ -1,0 +1,163 @@
+//! Sizes of axes: numbers, or small polynomials over dynamic sizes.
+//!
+//! Every size is kept in one normal form, so `==` compares meanings. Arithmetic never wraps: a
+//! number saturates far above any valid size, and a polynomial past the cap becomes opaque.
+
+mod bounds;
+mod display;
+mod polynomial;
+mod solve;
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::{Add, Mul, Sub};
+use std::sync::Arc;
+
+pub(crate) use bounds::Bounds;
+use polynomial::{Atom, Polynomial, Symbol};
+pub(crate) use solve::Verdict;
+
+use crate::diagnostic::limits::MAX_SIZE;
+use crate::model::{Dimension, DynamicDimension};
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Size {
+    Fixed(i128),
+    Dynamic(Arc<Polynomial>),
+}
+
+impl Size {
+    pub(crate) const ONE: Self = Self::Fixed(1);
+
+    /// A dynamic size from 1 to `max`.
+    pub(crate) fn symbol(name: &str, max: u32) -> Self {
+        let name = name.into();
+        Atom::Symbol(Symbol { name, max }).into()
+    }
+
+    /// A size about which nothing is known. Equal `identity`s give equal sizes.
+    pub(crate) fn unknown(identity: impl Hash) -> Self {
+        Self::opaque(identity, Bounds::new(1, MAX_SIZE))
+    }
+
+    fn opaque(identity: impl Hash, bounds: Bounds) -> Self {
+        let mut hasher = DefaultHasher::new();
+        identity.hash(&mut hasher);
+        Atom::Opaque(hasher.finish(), bounds).into()
+    }
+
+    /// The number, if the size can have only one.
+    pub(crate) fn fixed(&self) -> Option<i128> {
+        let Bounds { least, most } = self.bounds();
+        (least == most).then_some(least)
+    }
+
+    pub(crate) fn bounds(&self) -> Bounds {
+        match self {
+            Self::Fixed(size) => Bounds::new(*size, *size),
+            Self::Dynamic(polynomial) => polynomial.bounds,
+        }
+    }
+
+    /// The largest that the size can be in a valid tensor.
+    pub(crate) fn max_dimension(&self) -> u32 {
+        self.bounds().most.clamp(1, MAX_SIZE) as u32
+    }
+
+    /// The size as a graph would declare it, unless it is computed from dynamic sizes.
+    pub(crate) fn as_dimension(&self) -> Option<Dimension> {
+        match (self.as_atom(), self.fixed()) {
+            (Some(Atom::Symbol(symbol)), _) => Some(Dimension::Dynamic(DynamicDimension {
+                name: symbol.name.to_string(),
+                max_size: symbol.max,
+            })),
+            (_, fixed) => fixed?.try_into().ok().map(Dimension::Static),
+        }
+    }
+
+    /// Whether the size involves one about which only bounds are known.
+    pub(crate) fn is_opaque(&self) -> bool {
+        let mut found = false;
+        self.visit(&mut |atom| found |= matches!(atom, Atom::Opaque(..)));
+        found
+    }
+
+    /// `divisor` must be positive.
+    pub(crate) fn floor_div(&self, divisor: i128) -> Self {
+        match self {
+            Self::Fixed(size) => Self::Fixed(size.div_euclid(divisor)),
+            Self::Dynamic(polynomial) => polynomial.floor_div(divisor),
+        }
+    }
+
+    pub(crate) fn ceil_div(&self, divisor: i128) -> Self {
+        (self + (divisor - 1)).floor_div(divisor)
+    }
+
+    /// What broadcasting two unrelated sizes gives: either may turn out to be 1.
+    pub(crate) fn larger(&self, other: &Self) -> Self {
+        let choices = [self, other].into_iter().flat_map(|size| match size.as_atom() {
+            Some(Atom::Largest(choices)) => choices.as_slice(),
+            _ => std::slice::from_ref(size),
+        });
+        let mut choices: Vec<_> = choices.cloned().collect();
+        choices.sort();
+        choices.dedup();
+        Atom::Largest(choices).into()
+    }
+
+    pub(crate) fn product<'a>(sizes: impl IntoIterator<Item = &'a Self>) -> Self {
+        sizes.into_iter().fold(Self::ONE, |all, size| &all * size)
+    }
+}
+
+impl From<u32> for Size {
+    fn from(size: u32) -> Self {
+        Self::Fixed(size.into())
+    }
+}
+
+impl From<&Dimension> for Size {
+    fn from(dimension: &Dimension) -> Self {
+        match dimension {
+            Dimension::Static(size) => Self::from(*size),
+            Dimension::Dynamic(dynamic) => Self::symbol(&dynamic.name, dynamic.max_size),
+        }
+    }
+}
+
+/// Implements an operator for sizes by value or reference, and with a number on the right.
+macro_rules! operator {
+    ($Trait:ident $method:ident, $on_numbers:ident, $on_polynomials:expr) => {
+        impl $Trait<&Size> for &Size {
+            type Output = Size;
+            fn $method(self, other: &Size) -> Size {
+                match (self, other) {
+                    (Size::Fixed(a), Size::Fixed(b)) => Size::Fixed(a.$on_numbers(*b)),
+                    _ => $on_polynomials(self, other),
+                }
+            }
+        }
+        impl $Trait<&Size> for Size {
+            type Output = Size;
+            fn $method(self, other: &Size) -> Size {
+                (&self).$method(other)
+            }
+        }
+        impl $Trait<i128> for &Size {
+            type Output = Size;
+            fn $method(self, other: i128) -> Size {
+                self.$method(&Size::Fixed(other))
+            }
+        }
+        impl $Trait<i128> for Size {
+            type Output = Size;
+            fn $method(self, other: i128) -> Size {
+                (&self).$method(other)
+            }
+        }
+    };
+}
+
+operator!(Add add, saturating_add, polynomial::sum);
+operator!(Sub sub, saturating_sub, polynomial::difference);
+operator!(Mul mul, saturating_mul, polynomial::product);
