@@ -134,4 +134,6 @@ mod docs {
     mod inspecting {}
     #[doc = include_str!("../docs/macros.md")]
     mod macros {}
+    #[doc = include_str!("../docs/weights.md")]
+    mod weights {}
 }
