@@ -22,9 +22,10 @@
 //! The package's `docs` folder describes the language, each operator and each diagnostic.
 
 pub use wg_core::{
-    Checked, ConstDecl, ConstInit, DataType, Diagnostic, Diagnostics, Dimension, DynamicDimension,
-    GraphJson, Node, OperandDesc, Options, TensorType, Token, TokenClass, check, check_file,
-    check_with, highlight_ansi, highlight_html, parse_wg_text, tokenize,
+    Case, Checked, ConstDecl, ConstInit, DataType, Diagnostic, Diagnostics, Dimension,
+    DynamicDimension, GraphJson, Mismatch, Node, OperandDesc, Options, Tensor, TensorType, Tensors,
+    Token, TokenClass, check, check_file, check_with, highlight_ansi, highlight_html,
+    parse_wg_text, tokenize,
 };
 
 /// Checks a graph at compile time, and expands to an expression of type [`GraphJson`].

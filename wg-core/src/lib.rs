@@ -20,6 +20,7 @@ pub use api::{Checked, Options, check, check_file, check_with, parse_wg_text};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use emit::highlight::{Token, TokenClass, highlight_ansi, highlight_html, tokenize};
 pub use model::{
-    ConstDecl, ConstInit, DataType, Dimension, DynamicDimension, GraphJson, Node, OperandDesc,
+    Case, ConstDecl, ConstInit, DataType, Dimension, DynamicDimension, GraphJson, Mismatch, Node,
+    OperandDesc, Tensor, Tensors,
 };
 pub use types::TensorType;

@@ -1,0 +1,223 @@
+//! Tensors with their data: what goes into a graph and what comes out.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::diagnostic::limits::{MAX_SIZE, check_rank};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Quoted, count, list, nearest};
+use crate::model::{ConstInit, DataType, GraphJson, Number};
+
+/// Tensors by name: the inputs of a graph, or its outputs.
+pub type Tensors = BTreeMap<String, Tensor>;
+
+/// A data type, a shape and the elements. `==` compares the bytes.
+///
+/// The elements are little-endian and row-major; 4-bit types have the low nibble first.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Tensor {
+    data_type: DataType,
+    shape: Vec<usize>,
+    bytes: Vec<u8>,
+}
+
+/// A Rust type that is one of WebNN's. It is not exported, so no other type can be one.
+pub trait Element: Copy {
+    /// The type's name in WebNN.
+    const DATA_TYPE: DataType;
+
+    /// The values as a tensor stores them.
+    fn to_bytes(values: &[Self]) -> Vec<u8>;
+}
+
+macro_rules! elements {
+    ($($rust:ty => $data_type:ident),*) => {$(
+        impl Element for $rust {
+            const DATA_TYPE: DataType = DataType::$data_type;
+
+            fn to_bytes(values: &[Self]) -> Vec<u8> {
+                values.iter().flat_map(|value| value.to_le_bytes()).collect()
+            }
+        }
+    )*};
+}
+
+elements!(f32 => Float32, i64 => Int64, u64 => Uint64, i32 => Int32, u32 => Uint32, i8 => Int8, u8 => Uint8);
+
+impl Tensor {
+    /// A tensor of `f32`, `i64`, `u64`, `i32`, `u32`, `i8` or `u8`, from its elements in row-major
+    /// order. For `f16` and the 4-bit types there is [`from_bytes`](Self::from_bytes).
+    ///
+    /// # Errors
+    ///
+    /// If WebNN has no tensor of this shape, or the shape holds another number of elements.
+    pub fn new<T: Element>(shape: &[usize], values: &[T]) -> Result<Self, Diagnostics> {
+        let length = checked_length(T::DATA_TYPE, shape).map_err(Diagnostics::single)?;
+        if values.len() != length {
+            return Err(wrong_length(T::DATA_TYPE, shape, count(length, "element"), values.len()));
+        }
+        Ok(Self { data_type: T::DATA_TYPE, shape: shape.into(), bytes: T::to_bytes(values) })
+    }
+
+    /// A tensor of any type, which takes over the bytes without copying them.
+    ///
+    /// # Errors
+    ///
+    /// If WebNN has no tensor of this shape, or the type and shape take another number of bytes.
+    pub fn from_bytes(
+        data_type: DataType,
+        shape: &[usize],
+        bytes: Vec<u8>,
+    ) -> Result<Self, Diagnostics> {
+        let length = checked_length(data_type, shape).map_err(Diagnostics::single)?;
+        let needed = (length as u64 * u64::from(data_type.bits())).div_ceil(8);
+        if bytes.len() as u64 != needed {
+            let needed = count(usize::try_from(needed).unwrap_or(usize::MAX), "byte");
+            return Err(wrong_length(data_type, shape, needed, bytes.len()));
+        }
+        Ok(Self { data_type, shape: shape.into(), bytes })
+    }
+
+    /// The type of each element.
+    pub fn data_type(&self) -> DataType {
+        self.data_type
+    }
+
+    /// The size of each axis; empty for a scalar.
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    /// The elements as they are stored.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The elements in row-major order. Only a 64-bit integer past 2^53 can be rounded.
+    pub fn to_f64(&self) -> Vec<f64> {
+        (0..self.len()).map(|index| self.number(index).to_f64()).collect()
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.shape.iter().product()
+    }
+
+    /// The type as graph text has it: `f32[2, 3]`.
+    pub(crate) fn type_name(&self) -> String {
+        type_name(self.data_type, &self.shape)
+    }
+
+    /// The bits of the element at a flat index.
+    pub(crate) fn bits(&self, index: usize) -> u64 {
+        match self.data_type.bits() as usize / 8 {
+            0 => u64::from(self.bytes[index / 2] >> (index % 2 * 4) & 0xf),
+            width => {
+                let element = &self.bytes[index * width..][..width];
+                element.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte))
+            }
+        }
+    }
+
+    /// The exact value of the element at a flat index.
+    pub(crate) fn number(&self, index: usize) -> Number {
+        let bits = self.bits(index);
+        match self.data_type.integer_range() {
+            Some(range) if range.contains(&bits.into()) => Number::Integer(bits.into()),
+            Some(_) => Number::Integer(i128::from(bits) - (1 << self.data_type.bits())),
+            None if self.data_type == DataType::Float16 => Number::Float(widen_f16(bits as u16)),
+            None => Number::Float(f32::from_bits(bits as u32).into()),
+        }
+    }
+
+    /// The element at a flat index, with no more digits than tell it from its `f32` neighbours.
+    pub(crate) fn show(&self, index: usize) -> String {
+        match self.number(index) {
+            Number::Integer(integer) => integer.to_string(),
+            float => format!("{:?}", float.to_f64() as f32),
+        }
+    }
+}
+
+/// The type and the first elements, since a model's tensor has millions.
+impl fmt::Debug for Tensor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const MOST: usize = 32;
+        let first = (0..self.len().min(MOST)).map(|index| self.show(index));
+        let rest = (self.len() > MOST).then(|| "...".to_owned());
+        write!(f, "{} {}", self.type_name(), list(first.chain(rest)))
+    }
+}
+
+impl GraphJson {
+    /// Gives the constant `name` these elements, in place of whatever it had.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such constant, or if it has another data type or shape. The graph is then
+    /// unchanged.
+    pub fn set_const(&mut self, name: &str, value: Tensor) -> Result<(), Diagnostics> {
+        let Some(constant) = self.consts.get_mut(name) else {
+            return Err(Diagnostics::single(self.unknown_const(name)));
+        };
+        let shape = Vec::from_iter(constant.shape.iter().map(|&size| size as usize));
+        let code = if value.data_type != constant.data_type {
+            Code::DtypeMismatch
+        } else if value.shape != shape {
+            Code::ShapeMismatch
+        } else {
+            constant.init = ConstInit::InlineBytes { bytes: value.bytes };
+            return Ok(());
+        };
+        let message = format!(
+            "the constant {} is {}, but the tensor is {}",
+            Quoted(name),
+            type_name(constant.data_type, &shape),
+            value.type_name()
+        );
+        Err(Diagnostics::single(Diagnostic::new(code, message)))
+    }
+
+    fn unknown_const(&self, name: &str) -> Diagnostic {
+        let message = format!("the graph has no constant {}", Quoted(name));
+        let error = Diagnostic::new(Code::UnknownName, message);
+        let stored_as_name = ConstInit::Weights { r#ref: name.to_owned() };
+        match self.consts.iter().find(|(_, constant)| constant.init == stored_as_name) {
+            Some((own_name, _)) => error.suggest(Some(own_name)),
+            None if self.inputs.contains_key(name) => {
+                error.help("it is an input, which gets its data when the graph runs")
+            }
+            None => error.suggest(nearest(name, self.consts.keys().map(String::as_str))),
+        }
+    }
+}
+
+fn type_name(data_type: DataType, shape: &[usize]) -> String {
+    format!("{data_type}{}", list(shape))
+}
+
+/// The number of elements, if WebNN has a tensor of this shape.
+fn checked_length(data_type: DataType, shape: &[usize]) -> Result<usize, Diagnostic> {
+    check_rank(shape.len())?;
+    let length = shape.iter().fold(1, |length: usize, &size| length.saturating_mul(size));
+    if (1..=MAX_SIZE).contains(&(length as i128)) {
+        return Ok(length);
+    }
+    let ty = type_name(data_type, shape);
+    let message = format!("there is no {ty}: a tensor holds from 1 to {MAX_SIZE} elements");
+    Err(Diagnostic::new(Code::InvalidShape, message))
+}
+
+fn wrong_length(data_type: DataType, shape: &[usize], needed: String, given: usize) -> Diagnostics {
+    let message = format!("{} takes {needed}, not {given}", type_name(data_type, shape));
+    Diagnostics::single(Diagnostic::new(Code::InvalidConstant, message))
+}
+
+fn widen_f16(bits: u16) -> f64 {
+    const SMALLEST: f64 = 1.0 / (1 << 24) as f64;
+    let magnitude = match (bits >> 10 & 0x1f, u64::from(bits & 0x3ff)) {
+        (0x1f, 0) => f64::INFINITY,
+        (0x1f, _) => f64::NAN,
+        (0, fraction) => fraction as f64 * SMALLEST,
+        (exponent, fraction) => ((0x400 | fraction) << (exponent - 1)) as f64 * SMALLEST,
+    };
+    if bits >> 15 == 1 { -magnitude } else { magnitude }
+}
