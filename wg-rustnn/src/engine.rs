@@ -1,0 +1,73 @@
+//! The calls into rustnn.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::error::Error;
+use std::sync::LazyLock;
+
+use rustnn::mlcontext::{
+    MLContext, MLContextOptions, MLNamedTensors, MLPowerPreference, MLTensor, MLTensorDescriptor,
+};
+use rustnn::operator_enums::MLOperandDataType;
+use webnn_wg::{DataType, Tensor, Tensors};
+
+use crate::error::Cause;
+use crate::prepare::Prepared;
+
+/// Loads ONNX Runtime from where rustnn would. Left to itself, rustnn panics if that fails.
+pub(crate) fn load_library() -> Result<(), Cause> {
+    // Once only: after one failure, `ort` takes the library for loaded.
+    static LOADED: LazyLock<Result<(), String>> = LazyLock::new(|| {
+        let chosen = std::env::var_os("ORT_DYLIB_PATH").filter(|path| !path.is_empty());
+        let path = chosen.unwrap_or_else(|| format!("{DLL_PREFIX}onnxruntime{DLL_SUFFIX}").into());
+        ort::init_from(path).map(drop).map_err(|error| error.to_string())
+    });
+    LOADED.clone().map_err(Cause::NoLibrary)
+}
+
+pub(crate) fn compute(prepared: Prepared, inputs: &Tensors) -> Result<Tensors, Box<dyn Error>> {
+    let mut context = MLContext::create(&MLContextOptions::new(MLPowerPreference::Default, false))?;
+    let loaded = rustnn::webnn_json::from_graph_json_owned(prepared.graph.into())?;
+    let mut built = context.rustnn_build_graph(loaded)?;
+
+    let mut sources = Vec::new();
+    for (name, input) in inputs {
+        let descriptor = descriptor(input.data_type(), input.shape());
+        let tensor = context.create_tensor(&descriptor.to_writable())?;
+        context.write_tensor(&tensor, input.bytes())?;
+        sources.push((name.as_str(), tensor));
+    }
+    let mut results = Vec::new();
+    for (name, (data_type, shape)) in &prepared.outputs {
+        let tensor = context.create_tensor(&descriptor(*data_type, shape).to_readable())?;
+        results.push((name.as_str(), tensor));
+    }
+    context.dispatch(&mut built, &bindings(&sources), &bindings(&results))?;
+
+    let mut outputs = Tensors::new();
+    for ((name, tensor), (data_type, shape)) in results.iter().zip(prepared.outputs.values()) {
+        let mut bytes = vec![0_u8; tensor.rustnn_required_bytes()];
+        context.read_tensor(tensor, &mut bytes)?;
+        outputs.insert((*name).to_owned(), Tensor::from_bytes(*data_type, shape, bytes)?);
+    }
+    Ok(outputs)
+}
+
+fn bindings<'a>(tensors: &'a [(&str, MLTensor)]) -> MLNamedTensors<'a> {
+    tensors.iter().map(|(name, tensor)| (*name, tensor)).collect()
+}
+
+fn descriptor(data_type: DataType, shape: &[usize]) -> MLTensorDescriptor {
+    let data_type = match data_type {
+        DataType::Float32 => MLOperandDataType::Float32,
+        DataType::Float16 => MLOperandDataType::Float16,
+        DataType::Int4 => MLOperandDataType::Int4,
+        DataType::Uint4 => MLOperandDataType::Uint4,
+        DataType::Int32 => MLOperandDataType::Int32,
+        DataType::Uint32 => MLOperandDataType::Uint32,
+        DataType::Int64 => MLOperandDataType::Int64,
+        DataType::Uint64 => MLOperandDataType::Uint64,
+        DataType::Int8 => MLOperandDataType::Int8,
+        DataType::Uint8 => MLOperandDataType::Uint8,
+    };
+    MLTensorDescriptor::new(data_type, shape.iter().map(|&size| size as u64).collect())
+}
