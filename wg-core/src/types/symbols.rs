@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::diagnostic::{Code, Diagnostic, Quoted};
-use crate::model::DynamicDimension;
+use crate::model::{Dimension, DynamicDimension};
 use crate::types::Size;
 
 #[derive(Default)]
@@ -14,6 +14,18 @@ pub(crate) struct Symbols {
 impl Symbols {
     pub(crate) fn is_empty(&self) -> bool {
         self.known.is_empty()
+    }
+
+    /// The dimension to write for a size that the graph's text computes. From now on its name
+    /// stands for just that size, where a name that only reads as a formula might be only a name.
+    #[allow(dead_code, reason = "for the evaluator of expressions")]
+    pub(crate) fn define(&mut self, size: &Size) -> Dimension {
+        let mut dimension = size.to_dimension();
+        if let (Dimension::Dynamic(dynamic), None) = (&mut dimension, size.as_symbol()) {
+            let entry = self.known.entry(dynamic.name.clone());
+            dynamic.max_size = entry.or_insert((dynamic.max_size, size.clone())).0;
+        }
+        dimension
     }
 
     /// The size, and a warning if the name already has another maximum.

@@ -1,15 +1,18 @@
 //! Sizes as users read them: `2 * n + 1`, `(n + 1) / 2`, `m | n`, `?`.
+//!
+//! With `{:#}` a size is written as a formula that reads back: no name is cut short or mistaken
+//! for arithmetic, and unknown sizes are told apart.
 
 use std::fmt;
 
-use super::Size;
 use super::polynomial::{Atom, Term};
+use super::{Size, is_word};
 use crate::diagnostic::clip;
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(atom) = self.as_atom() {
-            return write!(f, "{atom}");
+            return atom.fmt(f);
         }
         let (terms, constant) = self.parts();
         let (added, taken): (Vec<&Term>, _) = terms.iter().partition(|term| term.factor > 0);
@@ -44,29 +47,33 @@ fn write_term(f: &mut fmt::Formatter<'_>, term: &Term) -> fmt::Result {
     for (index, atom) in term.atoms.iter().enumerate() {
         let separator = if index == 0 { "" } else { " * " };
         match atom {
-            Atom::Floor(..) if !is_product => write!(f, "{atom}")?,
-            _ => write!(f, "{separator}{}", enclosed(atom))?,
+            Atom::Floor(..) if !is_product => fmt::Display::fmt(atom, f)?,
+            _ => write!(f, "{separator}{}", enclosed(atom, f))?,
         }
     }
     Ok(())
 }
 
 /// In parentheses, unless it is one word.
-fn enclosed(part: impl fmt::Display) -> String {
-    let text = part.to_string();
-    if text.contains(' ') { format!("({text})") } else { text }
+fn enclosed(part: impl fmt::Display, f: &fmt::Formatter<'_>) -> String {
+    let text = if f.alternate() { format!("{part:#}") } else { part.to_string() };
+    let is_one_word = if f.alternate() { is_word(&text) } else { !text.contains(' ') };
+    if is_one_word { text } else { format!("({text})") }
 }
 
 impl fmt::Display for Atom {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Symbol(symbol) => f.write_str(&clip(&symbol.name)),
-            Self::Floor(size, divisor) => write!(f, "{} / {divisor}", enclosed(size)),
+            Self::Symbol(symbol) if f.alternate() => f.write_str(symbol.name()),
+            Self::Symbol(symbol) => f.write_str(&clip(symbol.name())),
+            Self::Floor(size, divisor) => write!(f, "{} / {divisor}", enclosed(size, f)),
             Self::Largest(sizes) => {
-                let choices: Vec<_> = sizes.iter().map(enclosed).collect();
+                let choices: Vec<_> = sizes.iter().map(|size| enclosed(size, f)).collect();
                 f.write_str(&choices.join(" | "))
             }
-            Self::Opaque(..) => f.write_str("?"),
+            Self::Unknown(symbol) if f.alternate() => write!(f, "?{:x}", symbol.identity()),
+            Self::Opaque(identity, _) if f.alternate() => write!(f, "?{identity:x}"),
+            Self::Unknown(_) | Self::Opaque(..) => f.write_str("?"),
         }
     }
 }

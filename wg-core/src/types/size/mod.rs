@@ -5,16 +5,20 @@
 
 mod bounds;
 mod display;
+mod formula;
 mod polynomial;
 mod solve;
+mod symbol;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::Hash;
 use std::ops::{Add, Mul, Sub};
 use std::sync::Arc;
 
 pub(crate) use bounds::Bounds;
-use polynomial::{Atom, Polynomial, Symbol};
+pub(super) use formula::is_word;
+use polynomial::{Atom, Polynomial};
 pub(crate) use solve::Verdict;
+pub(crate) use symbol::Symbol;
 
 use crate::diagnostic::limits::MAX_SIZE;
 use crate::model::{Dimension, DynamicDimension};
@@ -30,19 +34,12 @@ impl Size {
 
     /// A dynamic size from 1 to `max`.
     pub(crate) fn symbol(name: &str, max: u32) -> Self {
-        let name = name.into();
-        Atom::Symbol(Symbol { name, max }).into()
+        Atom::Symbol(Symbol::named(name, max)).into()
     }
 
     /// A size about which nothing is known. Equal `identity`s give equal sizes.
     pub(crate) fn unknown(identity: impl Hash) -> Self {
-        Self::opaque(identity, Bounds::new(1, MAX_SIZE))
-    }
-
-    fn opaque(identity: impl Hash, bounds: Bounds) -> Self {
-        let mut hasher = DefaultHasher::new();
-        identity.hash(&mut hasher);
-        Atom::Opaque(hasher.finish(), bounds).into()
+        Atom::Unknown(Symbol::numbered(symbol::digest(identity), Bounds::new(1, MAX_SIZE))).into()
     }
 
     /// The number, if the size can have only one.
@@ -65,25 +62,40 @@ impl Size {
 
     /// The size as a graph would declare it, unless it is computed from dynamic sizes.
     pub(crate) fn as_dimension(&self) -> Option<Dimension> {
-        match (self.as_atom(), self.fixed()) {
-            (Some(Atom::Symbol(symbol)), _) => Some(Dimension::Dynamic(DynamicDimension {
-                name: symbol.name.to_string(),
-                max_size: symbol.max,
-            })),
-            (_, fixed) => fixed?.try_into().ok().map(Dimension::Static),
+        let is_static = self.fixed().is_some_and(|size| u32::try_from(size).is_ok());
+        (is_static || self.as_symbol().is_some()).then(|| self.to_dimension())
+    }
+
+    /// The size as a graph writes it: a computed one has its formula as its name. A number out of
+    /// range becomes the nearest `u32`, which is no valid size either.
+    pub(crate) fn to_dimension(&self) -> Dimension {
+        let (name, max_size) = match (self.as_symbol(), self.fixed()) {
+            (Some(symbol), _) => (symbol.name().to_owned(), symbol.bounds().most as u32),
+            (None, Some(size)) => return Dimension::Static(size.clamp(0, u32::MAX.into()) as u32),
+            (None, None) => (format!("{self:#}"), self.max_dimension()),
+        };
+        Dimension::Dynamic(DynamicDimension { name, max_size })
+    }
+
+    /// The name that the size is, if it is just one.
+    pub(crate) fn as_symbol(&self) -> Option<&Symbol> {
+        match self.as_atom() {
+            Some(Atom::Symbol(symbol)) => Some(symbol),
+            _ => None,
         }
     }
 
     /// Whether the size involves one about which only bounds are known.
     pub(crate) fn is_opaque(&self) -> bool {
         let mut found = false;
-        self.visit(&mut |atom| found |= matches!(atom, Atom::Opaque(..)));
+        self.visit(&mut |atom| found |= matches!(atom, Atom::Unknown(_) | Atom::Opaque(..)));
         found
     }
 
     /// `divisor` must be positive.
     pub(crate) fn floor_div(&self, divisor: i128) -> Self {
         match self {
+            _ if divisor == 1 => self.clone(),
             Self::Fixed(size) => Self::Fixed(size.div_euclid(divisor)),
             Self::Dynamic(polynomial) => polynomial.floor_div(divisor),
         }
@@ -102,11 +114,17 @@ impl Size {
         let mut choices: Vec<_> = choices.cloned().collect();
         choices.sort();
         choices.dedup();
-        Atom::Largest(choices).into()
+        if choices.len() == 1 { self.clone() } else { Atom::Largest(choices).into() }
     }
 
     pub(crate) fn product<'a>(sizes: impl IntoIterator<Item = &'a Self>) -> Self {
         sizes.into_iter().fold(Self::ONE, |all, size| &all * size)
+    }
+}
+
+impl From<&Symbol> for Size {
+    fn from(symbol: &Symbol) -> Self {
+        Atom::Symbol(symbol.clone()).into()
     }
 }
 

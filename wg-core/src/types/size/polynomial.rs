@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Bounds, Size};
+use super::symbol::digest;
+use super::{Bounds, Size, Symbol};
 
 /// Atoms in one size, nested ones included, past which it becomes opaque.
 const MAX_WEIGHT: usize = 32;
@@ -20,57 +21,63 @@ pub(crate) struct Polynomial {
 
 /// A factor times sorted atoms.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Term {
+pub(in crate::types) struct Term {
     pub atoms: Vec<Atom>,
     pub factor: i128,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Atom {
+pub(in crate::types) enum Atom {
     Symbol(Symbol),
     /// A size divided by a number and rounded down.
     Floor(Size, i128),
     /// The largest of two or more sizes.
     Largest(Vec<Size>),
-    /// A size known only by an identity and its bounds.
+    /// A size that may be anything, as a `_` in the type of an unknown operator's result.
+    Unknown(Symbol),
+    /// A formula past the cap, known only by an identity and its bounds.
     Opaque(u64, Bounds),
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Symbol {
-    pub name: Arc<str>,
-    pub max: u32,
-}
-
-impl Symbol {
-    pub(super) fn bounds(&self) -> Bounds {
-        Bounds::new(1, self.max.into())
-    }
-}
-
 /// Gives the range that each symbol is to have.
-type Ranges<'a> = &'a dyn Fn(&Symbol) -> Bounds;
+pub(in crate::types) type Ranges<'a> = &'a dyn Fn(&Symbol) -> Bounds;
+
+/// Gives what stands in place of a symbol, if anything does.
+pub(crate) type Values<'a> = &'a dyn Fn(&Symbol) -> Option<Size>;
 
 impl Atom {
     fn inner_sizes(&self) -> &[Size] {
         match self {
             Self::Floor(size, _) => std::slice::from_ref(size),
             Self::Largest(sizes) => sizes,
-            Self::Symbol(_) | Self::Opaque(..) => &[],
+            Self::Symbol(_) | Self::Unknown(_) | Self::Opaque(..) => &[],
         }
     }
 
     fn weight(&self) -> usize {
-        let inner = self.inner_sizes().iter().map(|size| match size {
-            Size::Fixed(_) => 1,
-            Size::Dynamic(polynomial) => polynomial.weight,
-        });
-        1 + inner.sum::<usize>()
+        1 + self.inner_sizes().iter().map(Size::weight).sum::<usize>()
     }
 
-    fn bounds_within(&self, ranges: Ranges) -> Bounds {
+    fn substitute(&self, value: Values) -> Size {
         match self {
-            Self::Symbol(symbol) => ranges(symbol),
+            Self::Symbol(symbol) | Self::Unknown(symbol) => {
+                value(symbol).unwrap_or_else(|| self.clone().into())
+            }
+            Self::Floor(size, divisor) => size.substitute(value).floor_div(*divisor),
+            Self::Largest(sizes) => (sizes.iter().map(|size| size.substitute(value)))
+                .reduce(|a, b| match (a.bounds(), b.bounds()) {
+                    (low, high) if low.most <= high.least => b,
+                    (high, low) if low.most <= high.least => a,
+                    _ => a.larger(&b),
+                })
+                .unwrap_or(Size::ONE),
+            Self::Opaque(..) => self.clone().into(),
+        }
+    }
+
+    pub(in crate::types) fn bounds_within(&self, ranges: Ranges) -> Bounds {
+        match self {
+            Self::Symbol(symbol) | Self::Unknown(symbol) => ranges(symbol),
             Self::Floor(size, divisor) => size.bounds_within(ranges).floor_div(*divisor),
             Self::Largest(sizes) => (sizes.iter().map(|size| size.bounds_within(ranges)))
                 .fold(Bounds::exactly(i128::MIN), Bounds::larger),
@@ -99,7 +106,7 @@ impl From<Atom> for Size {
 }
 
 impl Size {
-    pub(super) fn from_terms(mut terms: Vec<Term>, constant: i128) -> Self {
+    pub(in crate::types) fn from_terms(mut terms: Vec<Term>, constant: i128) -> Self {
         terms.sort();
         terms.dedup_by(|later, earlier| {
             let is_alike = later.atoms == earlier.atoms;
@@ -116,32 +123,63 @@ impl Size {
         let weight = terms.iter().flat_map(|t| &t.atoms).map(Atom::weight).sum();
         let mut numbers = terms.iter().map(|term| term.factor).chain([constant]);
         if weight > MAX_WEIGHT || numbers.any(|number| number.unsigned_abs() > MAX_FACTOR) {
-            return Self::opaque((terms, constant), bounds);
+            return Atom::Opaque(digest((terms, constant)), bounds).into();
         }
         Self::Dynamic(Arc::new(Polynomial { terms, constant, bounds, weight }))
     }
 
-    pub(super) fn parts(&self) -> (&[Term], i128) {
+    pub(in crate::types) fn parts(&self) -> (&[Term], i128) {
         match self {
             Self::Fixed(size) => (&[], *size),
             Self::Dynamic(polynomial) => (&polynomial.terms, polynomial.constant),
         }
     }
 
-    pub(super) fn as_atom(&self) -> Option<&Atom> {
+    pub(in crate::types) fn as_atom(&self) -> Option<&Atom> {
         match self.parts() {
             ([Term { atoms, factor: 1 }], 0) if atoms.len() == 1 => atoms.first(),
             _ => None,
         }
     }
 
-    pub(super) fn bounds_within(&self, ranges: Ranges) -> Bounds {
+    pub(in crate::types) fn bounds_within(&self, ranges: Ranges) -> Bounds {
         let (terms, constant) = self.parts();
         bounds_of(terms, constant, ranges)
     }
 
+    /// How many atoms the size has, as a measure of the work that it takes.
+    pub(in crate::types) fn weight(&self) -> usize {
+        match self {
+            Self::Fixed(_) => 1,
+            Self::Dynamic(polynomial) => polynomial.weight,
+        }
+    }
+
+    #[allow(dead_code, reason = "for the conditions on sizes")]
+    pub(crate) fn substitute(&self, value: Values) -> Self {
+        let mut changes = false;
+        self.visit_symbols(&mut |symbol| changes = changes || value(symbol).is_some());
+        if !changes {
+            return self.clone();
+        }
+        let (terms, constant) = self.parts();
+        terms.iter().fold(Self::Fixed(constant), |total, term| {
+            let factors = term.atoms.iter().map(|atom| atom.substitute(value));
+            total + &factors.fold(Self::Fixed(term.factor), |all, factor| all * &factor)
+        })
+    }
+
+    /// Calls `found` on every use of a symbol.
+    pub(crate) fn visit_symbols<'a>(&'a self, found: &mut dyn FnMut(&'a Symbol)) {
+        self.visit(&mut |atom| {
+            if let Atom::Symbol(symbol) | Atom::Unknown(symbol) = atom {
+                found(symbol);
+            }
+        });
+    }
+
     /// Calls `found` on every atom, nested ones included.
-    pub(super) fn visit<'a>(&'a self, found: &mut dyn FnMut(&'a Atom)) {
+    pub(in crate::types) fn visit<'a>(&'a self, found: &mut dyn FnMut(&'a Atom)) {
         for atom in self.parts().0.iter().flat_map(|term| &term.atoms) {
             found(atom);
             atom.inner_sizes().iter().for_each(|size| size.visit(found));
@@ -156,6 +194,9 @@ fn scaled(terms: &[Term], by: i128) -> impl Iterator<Item = Term> {
 }
 
 pub(super) fn sum(a: &Size, b: &Size) -> Size {
+    if let (Size::Fixed(0), other) | (other, Size::Fixed(0)) = (a, b) {
+        return other.clone();
+    }
     let ((a_terms, a), (b_terms, b)) = (a.parts(), b.parts());
     Size::from_terms([a_terms, b_terms].concat(), a.saturating_add(b))
 }
@@ -167,6 +208,9 @@ pub(super) fn difference(a: &Size, b: &Size) -> Size {
 }
 
 pub(super) fn product(a: &Size, b: &Size) -> Size {
+    if let (Size::Fixed(1), other) | (other, Size::Fixed(1)) = (a, b) {
+        return other.clone();
+    }
     let ((a_terms, a), (b_terms, b)) = (a.parts(), b.parts());
     let mut terms: Vec<_> = scaled(a_terms, b).chain(scaled(b_terms, a)).collect();
     for left in a_terms {
@@ -179,7 +223,7 @@ pub(super) fn product(a: &Size, b: &Size) -> Size {
     Size::from_terms(terms, a.saturating_mul(b))
 }
 
-pub(super) fn gcd(a: i128, b: i128) -> i128 {
+pub(in crate::types) fn gcd(a: i128, b: i128) -> i128 {
     if b == 0 { a.abs() } else { gcd(b, a % b) }
 }
 

@@ -2,8 +2,8 @@
 //!
 //! Where the search gives up, the answer is "they can": a valid graph is never refused.
 
-use super::polynomial::{Atom, Symbol, Term, gcd};
-use super::{Bounds, Size};
+use super::polynomial::{Atom, Term, gcd};
+use super::{Bounds, Size, Symbol};
 
 /// Ranges that one search looks at before it gives up.
 const FUEL: usize = 256;
@@ -227,7 +227,7 @@ mod tests {
             let (b, y) = random_size(&mut random, round % 2);
             for (i, &value) in x.iter().enumerate() {
                 let bounds = a.bounds_within(&|symbol| {
-                    let index = if &*symbol.name == "n" { i / 6 } else { i % 6 };
+                    let index = if symbol.name() == "n" { i / 6 } else { i % 6 };
                     Bounds::exactly(index as i128 + 1)
                 });
                 assert!(bounds.contains(Bounds::exactly(value)), "{a}");
