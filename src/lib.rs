@@ -24,7 +24,7 @@
 pub use wg_core::{
     Case, Checked, ConstDecl, ConstInit, DataType, Diagnostic, Diagnostics, Dimension,
     DynamicDimension, GraphJson, Mismatch, Node, OperandDesc, Options, Tensor, TensorType, Tensors,
-    Token, TokenClass, check, check_file, check_with, highlight_ansi, highlight_html,
+    Token, TokenClass, check, check_file, check_json, check_with, highlight_ansi, highlight_html,
     parse_wg_text, tokenize,
 };
 

@@ -16,7 +16,7 @@ mod types;
 
 #[doc(hidden)]
 pub use api::compiler;
-pub use api::{Checked, Options, check, check_file, check_with, parse_wg_text};
+pub use api::{Checked, Options, check, check_file, check_json, check_with, parse_wg_text};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use emit::highlight::{Token, TokenClass, highlight_ansi, highlight_html, tokenize};
 pub use model::{

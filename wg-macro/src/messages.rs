@@ -72,7 +72,10 @@ fn place(graph: &Graph, message: &Message) -> (Span, Span, String) {
                 Some(format!("note: {label} at {}", location(tokens.span_at(*offset))?))
             });
             let last = range.end.saturating_sub(1).max(range.start);
-            let text = compose(message, "", notes.collect());
+            let text = match message.is_elsewhere {
+                true => compose(message, &message.snippet, Vec::new()),
+                false => compose(message, "", notes.collect()),
+            };
             return (tokens.span_at(range.start).into(), tokens.span_at(last).into(), text);
         }
         (source, _) => (source.span(), message.snippet.as_str()),
@@ -88,6 +91,6 @@ fn location(span: proc_macro::Span) -> Option<String> {
 }
 
 fn compose(message: &Message, snippet: &str, notes: Vec<String>) -> String {
-    let first = format!("{}{snippet}", message.headline);
-    [&[first], &message.advice[..], &notes[..]].concat().join("\n")
+    let start = [message.headline.as_str(), snippet].into_iter().filter(|part| !part.is_empty());
+    Vec::from_iter(start.chain(message.advice.iter().chain(&notes).map(String::as_str))).join("\n")
 }

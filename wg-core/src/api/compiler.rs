@@ -1,16 +1,16 @@
 //! What `wg-macro` needs from this crate. None of it is public API.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::weights_files::Weights;
 use crate::api::options::{Options, allowable};
-use crate::api::pipeline::{Format, Outcome, Pipeline};
+use crate::api::pipeline::{Accepted, Format, Pipeline};
 use crate::diagnostic::limits::MAX_SHOWN;
-use crate::diagnostic::{Diagnostic, Source, count};
+use crate::diagnostic::{Diagnostic, count};
 pub use crate::emit::blob::{Blob, decode};
-use crate::graph::check::Analysis;
+use crate::graph::Graph;
+use crate::source::{FileId, Source};
 pub use crate::syntax::spelling::quote;
 use crate::types::TensorType;
 
@@ -32,7 +32,7 @@ pub struct Request<'a> {
 pub struct Compiled {
     /// Its data.
     pub blob: Blob,
-    analysis: Analysis,
+    graph: Graph,
     /// Its warnings.
     pub warnings: Vec<Message>,
     /// The weights files that were read.
@@ -46,28 +46,36 @@ pub struct Compiled {
 pub struct Message {
     /// The first line, with the code.
     pub headline: String,
-    /// The location and source lines, each starting with a line break.
+    /// The location and the source lines, unless it is about no text.
     pub snippet: String,
     /// The `help:` and `note:` lines.
     pub advice: Vec<String>,
-    /// The bytes of the text that it is about.
+    /// The bytes of the graph's own text that it is about, or else that led to it.
     pub range: Option<Range<usize>>,
     /// Other places in the text, each with what is there.
     pub related: Vec<(usize, String)>,
+    /// It is about another file than the graph's, so only the snippet shows the place.
+    pub is_elsewhere: bool,
     /// It is about the settings or the weights file, not the graph.
     pub is_about_settings: bool,
 }
 
 impl From<&Diagnostic> for Message {
     fn from(diagnostic: &Diagnostic) -> Self {
-        let mut lines = diagnostic.message().lines();
-        let related = diagnostic.related.iter();
+        let marks = diagnostic.marks();
+        let in_graph = || marks.iter().filter(|mark| mark.span.file == FileId::MAIN);
         Self {
-            headline: format!("{} [{}]", lines.next().unwrap_or_default(), diagnostic.code()),
-            snippet: diagnostic.snippet().to_owned(),
-            advice: lines.map(str::to_owned).collect(),
-            range: diagnostic.span.map(|span| span.range()),
-            related: related.map(|(span, label)| (span.start, label.clone())).collect(),
+            headline: format!("{} [{}]", diagnostic.summary(), diagnostic.code()),
+            snippet: if marks.is_empty() { String::new() } else { diagnostic.snippet() },
+            advice: diagnostic.advice().iter().map(ToString::to_string).collect(),
+            range: match marks.first() {
+                Some(own) if own.span.file == FileId::MAIN => Some(own.span.range()),
+                _ => in_graph().next_back().map(|mark| mark.span.range()),
+            },
+            related: in_graph()
+                .filter_map(|mark| Some((mark.span.start, mark.label.clone()?)))
+                .collect(),
+            is_elsewhere: marks.iter().any(|mark| mark.span.file != FileId::MAIN),
             is_about_settings: false,
         }
     }
@@ -78,11 +86,7 @@ fn messages<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>, noun: &str) -
     let mut shown = Vec::from_iter(all.iter().take(MAX_SHOWN).map(|&one| Message::from(one)));
     if let Some(next) = all.get(MAX_SHOWN) {
         let headline = format!("... and {}", count(all.len() - MAX_SHOWN, noun));
-        shown.push(Message {
-            headline,
-            range: next.span.map(|span| span.range()),
-            ..Message::default()
-        });
+        shown.push(Message { headline, range: Message::from(*next).range, ..Message::default() });
     }
     shown
 }
@@ -99,19 +103,19 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
     };
     let format = request.file.map_or(Format::Text, |file| Format::of_path(Path::new(file)));
     let source = Source { text: request.text, name: request.file };
-    let Outcome { analysis, mut extents, verdict } = pipeline.read(source, format);
-    let warnings = verdict.map_err(|errors| messages(errors.errors(), "more error"))?;
+    let Accepted { graph, mut extents, warnings } =
+        pipeline.read(source, format).map_err(|errors| messages(errors.errors(), "more error"))?;
 
     let embedded_file =
         weights.as_ref().and_then(|w| w.data.clone()).filter(|_| request.options.embed);
     if embedded_file.is_none() {
         extents.clear();
     }
-    let blob = Blob::new(&analysis.graph, &extents);
+    let blob = Blob::new(&graph.json, &extents);
     let files = |Weights { manifest, data, .. }| manifest.into_iter().chain(data);
     Ok(Compiled {
         blob,
-        analysis,
+        graph,
         warnings: messages(warnings.iter(), "more warning"),
         weights_files: weights.into_iter().flat_map(files).collect(),
         embedded_file,
@@ -125,21 +129,19 @@ pub type Port<'a> = (&'a String, Option<TensorType>);
 impl Compiled {
     /// The graph's name.
     pub fn name(&self) -> Option<&str> {
-        self.analysis.graph.name.as_deref()
+        self.graph.json.name.as_deref()
     }
 
     /// The graph's inputs.
     pub fn inputs(&self) -> Vec<Port<'_>> {
-        self.analysis.values().take(self.analysis.graph.inputs.len()).collect()
+        let inputs = self.graph.json.inputs.iter();
+        inputs.map(|(name, input)| (name, Some(TensorType::of_input(input)))).collect()
     }
 
     /// The graph's outputs.
     pub fn outputs(&self) -> Vec<Port<'_>> {
-        let outputs = &self.analysis.graph.outputs;
-        let exported: HashSet<_> = outputs.values().collect();
-        let values = self.analysis.values().filter(|(name, _)| exported.contains(name));
-        let types: HashMap<_, _> = values.collect();
-        outputs.iter().map(|(name, value)| (name, types.get(value).cloned().flatten())).collect()
+        let type_of = |value: &str| self.graph[self.graph.find(value)?].ty.clone();
+        self.graph.json.outputs.iter().map(|(name, value)| (name, type_of(value))).collect()
     }
 }
 

@@ -5,10 +5,10 @@ use std::path::Path;
 use crate::api::checked::Checked;
 use crate::api::files::read_text;
 use crate::api::options::Options;
-use crate::api::pipeline::{Format, Outcome, Pipeline, check_nesting};
-use crate::diagnostic::{Diagnostics, Source};
-use crate::graph::place::Locator;
+use crate::api::pipeline::{Accepted, Format, Outcome, Pipeline};
+use crate::diagnostic::Diagnostics;
 use crate::model::GraphJson;
+use crate::source::Source;
 
 /// Reads graph text without checking names or types, and rewrites nothing.
 ///
@@ -20,8 +20,7 @@ use crate::model::GraphJson;
 /// option twice.
 pub fn parse_wg_text(text: &str) -> Result<GraphJson, Diagnostics> {
     let pipeline = Pipeline { is_unchecked: true, ..Pipeline::default() };
-    let outcome = pipeline.read(Source { text, name: None }, Format::Text);
-    outcome.verdict.map(|_| outcome.analysis.graph)
+    Ok(pipeline.read(Source { text, name: None }, Format::Text)?.graph.json)
 }
 
 /// Reads graph text and checks its names, data types and shapes, as the macros do.
@@ -40,6 +39,15 @@ pub fn check(text: &str) -> Result<Checked, Diagnostics> {
 /// Every mistake in the text, or one in the settings.
 pub fn check_with(text: &str, options: &Options) -> Result<Checked, Diagnostics> {
     run(options, |pipeline| pipeline.read(Source { text, name: None }, Format::Text))
+}
+
+/// Reads and checks a graph in webnn-graph's JSON. Diagnostics have lines and columns.
+///
+/// # Errors
+///
+/// Every mistake in the JSON, or one in the settings.
+pub fn check_json(json: &str, options: &Options) -> Result<Checked, Diagnostics> {
+    run(options, |pipeline| pipeline.read(Source { text: json, name: None }, Format::Json))
 }
 
 /// Reads and checks a `.webnn` or `.json` file, as `include_wg!` does. Diagnostics name the path.
@@ -72,7 +80,7 @@ impl GraphJson {
     ///
     /// Every mistake in the graph, or one in the settings.
     pub fn check_with(&self, options: &Options) -> Result<Checked, Diagnostics> {
-        check_nesting(self, &Locator::without_source()).map_err(Diagnostics::single)?;
+        self.check_nesting().map_err(|(error, _)| Diagnostics::single(error))?;
         run(options, |pipeline| pipeline.check_draft(self.clone().into()))
     }
 }
@@ -87,10 +95,9 @@ fn run(
         catalog: weights.as_ref().map(|weights| &weights.catalog),
         ..Pipeline::default()
     };
-    let Outcome { mut analysis, extents, verdict } = stages(&pipeline);
-    let warnings = verdict?;
+    let Accepted { mut graph, extents, warnings } = stages(&pipeline)?;
     if let Some(weights) = weights.as_ref().filter(|_| options.embed) {
-        weights.embed(&mut analysis.graph, &extents).map_err(Diagnostics::single)?;
+        weights.embed(&mut graph.json, &extents).map_err(Diagnostics::single)?;
     }
-    Ok(Checked::new(analysis, warnings, pipeline.allowed))
+    Ok(Checked::new(graph, warnings, pipeline.allowed))
 }

@@ -24,7 +24,7 @@ pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0x7f, 0, ..] | [0, 1..=0x7f, ..] => {
             "it is UTF-16".to_owned()
         }
-        _ if is_lfs_pointer(&bytes) => return Err(unreadable(&LFS_POINTER).help(LFS_ADVICE)),
+        _ if is_lfs_pointer(&bytes) => return Err(unreadable(&LFS_POINTER).advise(LFS_ADVICE)),
         _ => match String::from_utf8(bytes) {
             Ok(text) => return Ok(text),
             Err(error) => {
@@ -34,7 +34,7 @@ pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
             }
         },
     };
-    Err(unreadable(&cause).help("a graph file is text, saved as UTF-8"))
+    Err(unreadable(&cause).advise("a graph file is text, saved as UTF-8"))
 }
 
 pub(crate) const LFS_POINTER: &str = "it is a Git LFS pointer, not the file itself";

@@ -9,5 +9,5 @@ pub(crate) mod pipeline;
 mod weights_files;
 
 pub use checked::Checked;
-pub use entry_points::{check, check_file, check_with, parse_wg_text};
+pub use entry_points::{check, check_file, check_json, check_with, parse_wg_text};
 pub use options::Options;

@@ -48,7 +48,7 @@ impl Options {
     pub(crate) fn prepare(&self, base: &Path) -> Result<(Vec<Code>, Option<Weights>), Diagnostic> {
         if self.embed && self.weights.is_none() {
             return Err(Diagnostic::new(Code::InvalidSetting, "`embed` needs `weights`")
-                .help("add `weights = \"path\"`, the file to take the bytes from"));
+                .advise("add `weights = \"path\"`, the file to take the bytes from"));
         }
         let allowed = self.allowed.iter().map(|word| allowable(word)).collect::<Result<_, _>>()?;
         let weights = self.weights.as_ref().map(|path| Weights::open(base, path, self.embed));
@@ -66,9 +66,9 @@ pub(crate) fn allowable(word: &str) -> Result<Code, Diagnostic> {
         Diagnostic::new(Code::InvalidSetting, format!("{} cannot be allowed", Quoted(word)));
     Err(match nearest(word, words.clone()) {
         _ if Code::ALL.iter().any(|code| code.word() == word) => {
-            error.help("for a graph that is invalid on purpose, use `unchecked`")
+            error.advise("for a graph that is invalid on purpose, use `unchecked`")
         }
-        None => error.help(format_args!("use {}", one_of(words.map(Quoted)))),
+        None => error.advise(format_args!("use {}", one_of(words.map(Quoted)))),
         meant => error.suggest(meant),
     })
 }

@@ -2,16 +2,15 @@
 
 use std::path::Path;
 
+use crate::checks::usage;
 use crate::checks::weights::{self, Catalog, Extents};
-use crate::diagnostic::limits::{MAX_NESTING, too_deep};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Report, Source};
-use crate::front::{json, text as lower};
-use crate::graph::check::{Analysis, analyze};
-use crate::graph::draft::Draft;
-use crate::graph::place::{Locator, NodePart};
-use crate::model::{ConstInit, GraphJson, nests_deeper_than};
-use crate::source::without_byte_order_mark;
-use crate::{ops, syntax};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Locator, Nowhere, Report};
+use crate::front::draft::Draft;
+use crate::front::source_map::{Items, SourceMap};
+use crate::front::{Built, graph_json, json, text};
+use crate::graph::{Graph, Mode};
+use crate::source::Source;
+use crate::syntax;
 
 /// How a graph is written.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,76 +39,69 @@ pub(crate) struct Pipeline<'a> {
     pub catalog: Option<&'a Catalog>,
 }
 
-/// What the stages made of a graph. With errors, the rest is only as much as could be read.
-pub(crate) struct Outcome {
-    pub analysis: Analysis,
+/// A graph in which no stage found an error.
+pub(crate) struct Accepted {
+    pub graph: Graph,
     pub extents: Extents,
-    /// The warnings, or else the errors.
-    pub verdict: Result<Vec<Diagnostic>, Diagnostics>,
+    pub warnings: Vec<Diagnostic>,
 }
+
+pub(crate) type Outcome = Result<Accepted, Diagnostics>;
 
 impl Pipeline<'_> {
     pub(crate) fn read(&self, source: Source, format: Format) -> Outcome {
-        let text = without_byte_order_mark(source.text);
-        let source = Source { text, ..source };
+        let (body, sources) = (source.body(), &[source]);
         let mut report = Report::allowing(self.allowed.clone());
-        let stages = match format {
-            Format::Text => syntax::parse(text, &mut report).map(|file| {
-                let (draft, origins) = lower::lower(&file, text, ops::named_argument, &mut report);
-                self.check(draft, &Locator::new(&|| origins.source_map()), &mut report)
-            }),
-            Format::Json => json::read_graph(text).and_then(|graph| {
-                let source_map = || json::source_map(text);
-                let locator = Locator::new(&source_map);
-                check_nesting(&graph, &locator)?;
-                Ok(self.check(graph.into(), &locator, &mut report))
-            }),
-        };
-        let (analysis, extents) =
-            report.take(stages).unwrap_or_else(|| unchecked(GraphJson::empty()));
-        let verdict = report.finish(source);
-        Outcome { analysis, extents, verdict }
+        match format {
+            Format::Text => match syntax::parse(body, &mut report) {
+                Ok(file) => {
+                    let (draft, origins) = text::lower(&file, body, &mut report);
+                    self.build(draft, report, &|| origins.source_map(), sources)
+                }
+                Err(error) => Err(report.fail(error, sources, &Nowhere)),
+            },
+            Format::Json => match json::read_graph(body) {
+                Ok(graph) => self.build(graph.into(), report, &|| json::source_map(body), sources),
+                Err(error) => Err(report.fail(error, sources, &Nowhere)),
+            },
+        }
     }
 
     /// For a graph that came from no text.
     pub(crate) fn check_draft(&self, draft: Draft) -> Outcome {
-        let mut report = Report::allowing(self.allowed.clone());
-        let (analysis, extents) = self.check(draft, &Locator::without_source(), &mut report);
-        let verdict = report.finish(Source::default());
-        Outcome { analysis, extents, verdict }
+        self.build(draft, Report::allowing(self.allowed.clone()), &SourceMap::default, &[])
     }
 
-    fn check(&self, draft: Draft, locator: &Locator, report: &mut Report) -> (Analysis, Extents) {
-        if self.is_unchecked {
-            return unchecked(draft.graph);
+    fn build(
+        &self,
+        draft: Draft,
+        report: Report,
+        source_map: &dyn Fn() -> SourceMap,
+        sources: &[Source],
+    ) -> Outcome {
+        let mut items = Items::new(source_map);
+        let built = match self.is_unchecked {
+            true => Built {
+                report,
+                ..graph_json::build(draft, Mode::Untyped, Report::default(), &mut items)
+            },
+            false => graph_json::build(draft, Mode::Checked, report, &mut items),
+        };
+        self.finish(built, sources, &items)
+    }
+
+    fn finish(&self, mut built: Built, sources: &[Source], locator: &dyn Locator) -> Outcome {
+        let extents = if self.is_unchecked { Extents::new() } else { self.check_whole(&mut built) };
+        let warnings = built.report.finish(sources, locator)?;
+        Ok(Accepted { graph: built.graph, extents, warnings })
+    }
+
+    /// The checks that need all of the graph.
+    fn check_whole(&self, Built { graph, report, outputs_block }: &mut Built) -> Extents {
+        usage::check_outputs(graph, *outputs_block, report);
+        if self.warn_unused && !report.has_errors() {
+            usage::warn_unused(graph, report);
         }
-        let analysis = analyze(draft, self.warn_unused, locator, report);
-        let check_weights = |catalog| weights::check(&analysis.graph, catalog, locator, report);
-        let extents = self.catalog.map(check_weights).unwrap_or_default();
-        (analysis, extents)
-    }
-}
-
-fn unchecked(graph: GraphJson) -> (Analysis, Extents) {
-    let analysis = Analysis { graph, result_types: Vec::new(), assertions: Default::default() };
-    (analysis, Extents::new())
-}
-
-/// Holds JSON and hand-built graphs to the limit that text has, before anything recurses.
-pub(crate) fn check_nesting(graph: &GraphJson, locator: &Locator) -> Result<(), Diagnostic> {
-    // In text, the call's own parenthesis is the first level.
-    let is_too_deep = |value| nests_deeper_than(value, MAX_NESTING - 1);
-    for (index, node) in graph.nodes.iter().enumerate() {
-        if let Some((key, _)) = node.options.iter().find(|(_, value)| is_too_deep(value)) {
-            return Err(locator.in_node(too_deep(), index, node, NodePart::Key(key)));
-        }
-    }
-    let mut scalars = graph.consts.values().filter_map(|constant| match &constant.init {
-        ConstInit::Scalar { value } => Some(value),
-        _ => None,
-    });
-    match scalars.any(is_too_deep) {
-        true => Err(too_deep()),
-        false => Ok(()),
+        self.catalog.map(|catalog| weights::check(graph, catalog, report)).unwrap_or_default()
     }
 }

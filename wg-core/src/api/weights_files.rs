@@ -36,7 +36,7 @@ fn open(path: &Path, name: &str) -> Result<(BufReader<File>, u64), Diagnostic> {
     let length = file.metadata().map_err(failed)?.len();
     let mut reader = BufReader::new(file);
     if is_lfs_pointer(reader.fill_buf().map_err(failed)?) {
-        return Err(invalid(name, LFS_POINTER).help(LFS_ADVICE));
+        return Err(invalid(name, LFS_POINTER).advise(LFS_ADVICE));
     }
     Ok((reader, length))
 }

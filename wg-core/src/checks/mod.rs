@@ -1,3 +1,4 @@
 //! What needs the whole graph.
 
+pub(crate) mod usage;
 pub(crate) mod weights;

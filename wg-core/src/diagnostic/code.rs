@@ -10,7 +10,7 @@ pub(crate) enum Level {
 
 macro_rules! codes {
     ($($variant:ident $word:literal $level:ident,)*) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
         pub(crate) enum Code {
             $($variant,)*
         }

@@ -26,7 +26,7 @@ pub(crate) fn check_length(bytes: u64) -> Result<(), Diagnostic> {
     }
     let limit = MAX_TEXT_BYTES / MIB;
     let message = format!("the text is {bytes} bytes long, and the limit is {limit} MiB");
-    Err(Diagnostic::new(Code::Limit, message).help("move large constants to a weights file"))
+    Err(Diagnostic::new(Code::Limit, message).advise("move large constants to a weights file"))
 }
 
 pub(crate) fn check_rank(rank: usize) -> Result<(), Diagnostic> {

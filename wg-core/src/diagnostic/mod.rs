@@ -1,157 +1,176 @@
-//! Errors and warnings.
+//! Errors and warnings. They are data until `render.rs` prints them.
 
 mod code;
+mod collection;
 pub(crate) mod limits;
+mod locate;
+mod render;
 mod report;
-mod snippet;
 mod suggest;
 mod wording;
 
 use std::fmt;
+use std::ops::Range;
+use std::sync::OnceLock;
 
 pub(crate) use code::{Code, Level};
-pub(crate) use report::{Report, Source};
+pub use collection::Diagnostics;
+pub(crate) use locate::{Location, Locator, Mark, Nowhere};
+pub(crate) use report::Report;
 pub(crate) use suggest::{Speller, nearest, squash};
 pub(crate) use wording::{Quoted, clip, count, is_invisible, list, one_of};
 
-use crate::diagnostic::limits::MAX_SHOWN;
-use crate::source::{Position, Span};
-
 /// One error or warning. It displays with a snippet of the source, where there is one.
 #[derive(Clone)]
-pub struct Diagnostic {
-    pub(crate) code: Code,
-    pub(crate) message: String,
-    pub(crate) span: Option<Span>,
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone)]
+struct Details {
+    code: Code,
+    summary: String,
+    advice: Vec<Advice>,
+    location: Option<Location>,
     /// Other places that explain this one, each with what is there.
-    pub(crate) related: Box<[(Span, String)]>,
-    position: Option<Position>,
-    snippet: Box<str>,
+    related: Vec<(Location, String)>,
+    /// What the two above came to in the source; the first is the fault's own.
+    marks: Vec<Mark>,
+    message: OnceLock<String>,
+}
+
+/// A line that follows the summary.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Advice {
+    Help(String),
+    Note(String),
+}
+
+impl fmt::Display for Advice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Help(text) => write!(f, "help: {text}"),
+            Self::Note(text) => write!(f, "note: {text}"),
+        }
+    }
 }
 
 impl Diagnostic {
-    pub(crate) fn new(code: Code, message: impl Into<String>) -> Self {
-        Self {
+    /// `summary` is one line.
+    pub(crate) fn new(code: Code, summary: impl Into<String>) -> Self {
+        Self(Box::new(Details {
             code,
-            message: message.into(),
-            span: None,
-            related: Box::default(),
-            position: None,
-            snippet: Box::default(),
-        }
+            summary: summary.into(),
+            advice: Vec::new(),
+            location: None,
+            related: Vec::new(),
+            marks: Vec::new(),
+            message: OnceLock::new(),
+        }))
     }
 
-    pub(crate) fn at(mut self, span: impl Into<Option<Span>>) -> Self {
-        self.span = span.into();
+    fn edit(mut self, change: impl FnOnce(&mut Details)) -> Self {
+        change(&mut self.0);
+        self.0.message.take();
         self
     }
 
-    pub(crate) fn help(mut self, advice: impl fmt::Display) -> Self {
-        self.message += &format!("\nhelp: {advice}");
-        self
+    /// Points at a `Span` or a `Place`.
+    pub(crate) fn at(self, location: impl Into<Location>) -> Self {
+        self.edit(|details| details.location = Some(location.into()))
     }
 
-    pub(crate) fn note(mut self, fact: impl fmt::Display) -> Self {
-        self.message += &format!("\nnote: {fact}");
-        self
+    /// Starts the summary with what it is about, as in "matmul: ...".
+    pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
+        self.edit(|details| details.summary = format!("{subject}: {}", details.summary))
+    }
+
+    pub(crate) fn advise(self, advice: impl fmt::Display) -> Self {
+        self.edit(|details| details.advice.push(Advice::Help(advice.to_string())))
+    }
+
+    pub(crate) fn note(self, fact: impl fmt::Display) -> Self {
+        self.edit(|details| details.advice.push(Advice::Note(fact.to_string())))
     }
 
     pub(crate) fn suggest(self, name: Option<&str>) -> Self {
         match name {
-            Some(name) => self.help(format_args!("did you mean {}?", Quoted(name))),
+            Some(name) => self.advise(format_args!("did you mean {}?", Quoted(name))),
             None => self,
         }
     }
 
     /// Points at a second place. `label` is completed by "here" or by "at FILE:LINE".
-    pub(crate) fn related(mut self, span: impl Into<Option<Span>>, label: String) -> Self {
-        let added = span.into().map(|span| (span, label));
-        self.related = self.related.into_iter().chain(added).collect();
-        self
+    pub(crate) fn related(self, location: impl Into<Location>, label: impl Into<String>) -> Self {
+        let added = (location.into(), label.into());
+        match self.0.related.contains(&added) {
+            true => self,
+            false => self.edit(|details| details.related.push(added)),
+        }
+    }
+
+    pub(crate) fn kind(&self) -> Code {
+        self.0.code
+    }
+
+    pub(crate) fn summary(&self) -> &str {
+        &self.0.summary
+    }
+
+    pub(crate) fn advice(&self) -> &[Advice] {
+        &self.0.advice
+    }
+
+    /// Where it is in the source, then the related places. Empty until its report is finished.
+    pub(crate) fn marks(&self) -> &[Mark] {
+        &self.0.marks
     }
 
     /// The kind of fault, as a snake_case word that never changes, such as `shape_mismatch`.
     pub fn code(&self) -> &str {
-        self.code.word()
+        self.0.code.word()
+    }
+
+    /// Whether it is an error, and not a warning.
+    pub fn is_error(&self) -> bool {
+        self.0.code.level() != Level::Warning
     }
 
     /// What is wrong, then any `help:` and `note:` lines. The wording may change between releases.
     pub fn message(&self) -> &str {
-        &self.message
+        self.0.message.get_or_init(|| {
+            let lines = self.advice().iter().map(|advice| format!("\n{advice}"));
+            self.summary().to_owned() + &String::from_iter(lines)
+        })
+    }
+
+    /// What to do about it: the first `help:` line, without that word.
+    pub fn help(&self) -> Option<&str> {
+        self.advice().iter().find_map(|advice| match advice {
+            Advice::Help(text) => Some(text.as_str()),
+            Advice::Note(_) => None,
+        })
     }
 
     /// The line in the source, from 1. `None` if the fault is not in any text.
     pub fn line(&self) -> Option<usize> {
-        self.position.map(|position| position.line)
+        Some(self.marks().first()?.position.line)
     }
 
     /// The column in the source, in characters from 1. `None` if the fault is not in any text.
     pub fn column(&self) -> Option<usize> {
-        self.position.map(|position| position.column)
+        Some(self.marks().first()?.position.column)
     }
 
-    pub(crate) fn is_warning(&self) -> bool {
-        self.code.level() == Level::Warning
-    }
-
-    /// The location and source lines, each starting with a line break.
-    pub(crate) fn snippet(&self) -> &str {
-        &self.snippet
+    /// The bytes of the source that it is about. `None` if the fault is not in any text.
+    pub fn range(&self) -> Option<Range<usize>> {
+        Some(self.marks().first()?.span.range())
     }
 }
 
-impl fmt::Display for Diagnostic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let level = if self.is_warning() { "warning" } else { "error" };
-        let mut lines = self.message.lines();
-        let headline = lines.next().unwrap_or_default();
-        write!(f, "{level}[{}]: {headline}{}", self.code(), self.snippet)?;
-        let gutter = self.snippet.find("-->").map_or(2, |at| at.max(2));
-        lines.try_for_each(|line| write!(f, "\n{:gutter$}= {line}", ""))
-    }
-}
-
-/// Why a graph was refused: one or more errors. It displays the first 50, then a count of the rest.
-#[derive(Clone)]
-pub struct Diagnostics {
-    errors: Vec<Diagnostic>,
-}
-
-impl Diagnostics {
-    pub(crate) fn single(error: Diagnostic) -> Self {
-        Self { errors: vec![error] }
-    }
-
-    /// Every error, in source order.
-    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.errors.iter()
-    }
-}
-
-impl fmt::Display for Diagnostics {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, error) in self.errors.iter().take(MAX_SHOWN).enumerate() {
-            let separator = if index == 0 { "" } else { "\n\n" };
-            write!(f, "{separator}{error}")?;
-        }
-        match self.errors.len().saturating_sub(MAX_SHOWN) {
-            0 => Ok(()),
-            rest => write!(f, "\n\n... and {}", count(rest, "more error")),
-        }
-    }
-}
-
-// `unwrap`, and `?` in `main`, print with `Debug`; they should show the snippets too.
+// `unwrap`, and `?` in `main`, print with `Debug`; they should show the snippet too.
 impl fmt::Debug for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
 }
 
-impl fmt::Debug for Diagnostics {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl std::error::Error for Diagnostics {}
+impl std::error::Error for Diagnostic {}

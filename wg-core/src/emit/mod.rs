@@ -1,5 +1,6 @@
 //! A graph in other forms.
 
 pub(crate) mod blob;
+pub(crate) mod dot;
 pub(crate) mod highlight;
 mod text;

@@ -2,10 +2,8 @@
 
 use serde_json::Value;
 
-use crate::api::pipeline::check_nesting;
 use crate::diagnostic::limits::check_rank;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Quoted, list};
-use crate::graph::place::Locator;
 use crate::model::{
     ConstDecl, ConstInit, Dimension, FORMAT, GraphJson, Node, OPERAND_KEYS, OperandDesc,
 };
@@ -39,7 +37,7 @@ fn graph(graph: &GraphJson) -> Printed {
     if graph.format != FORMAT {
         return Err(unprintable(format!("the format is {}", Quoted(&graph.format))));
     }
-    check_nesting(graph, &Locator::without_source())?;
+    graph.check_nesting().map_err(|(error, _)| error)?;
     let title = quote(graph.name.as_deref().unwrap_or_default());
     let quantized = if graph.quantized { " @quantized" } else { "" };
     let outputs = graph.outputs.iter().map(|(output, value)| match output == value {
@@ -86,7 +84,7 @@ fn constant((key, constant): (&String, &ConstDecl)) -> Printed {
         ConstInit::Scalar { value } => {
             let what = format!("the scalar {} is {}", Quoted(key), Quoted(&value.to_string()));
             return Err(
-                unprintable(what).help("checking a graph turns an infinite scalar into bytes")
+                unprintable(what).advise("checking a graph turns an infinite scalar into bytes")
             );
         }
         ConstInit::InlineBytes { bytes } if bytes.len() <= BYTES_PER_LINE => {

@@ -1,5 +1,137 @@
-//! The typed graph.
+//! The typed graph, and the builder that checks each part as it is added.
 
-pub(crate) mod check;
-pub(crate) mod draft;
-pub(crate) mod place;
+mod assertion;
+mod builder;
+mod calls;
+mod declarations;
+mod uses;
+
+use std::collections::HashMap;
+use std::ops::{Index, Range};
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use assertion::Assertion;
+pub(crate) use builder::{Builder, Lookup, Mode, Naming};
+pub(crate) use calls::Use;
+pub(crate) use uses::Uses;
+
+use crate::model::GraphJson;
+use crate::ops::Arguments;
+use crate::source::{Origin, Part, Place};
+use crate::types::{Symbols, TensorType};
+
+/// A graph with all that checking found out about it. It is whole only if nothing was refused.
+#[derive(Clone)]
+pub(crate) struct Graph {
+    /// In standard spelling, unless the graph is unchecked.
+    pub json: GraphJson,
+    /// In the order in which they were added.
+    pub values: Vec<Value>,
+    /// One for each of `json.nodes`.
+    pub nodes: Vec<TypedNode>,
+    pub outputs: Vec<Output>,
+    pub symbols: Symbols,
+    /// `None` for a name whose definition was refused, or that has two.
+    names: HashMap<Arc<str>, Option<ValueId>>,
+    uses: OnceLock<Uses>,
+}
+
+/// An index into `Graph::values`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ValueId(pub usize);
+
+/// An index into `Graph::nodes`, and into `GraphJson::nodes`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct NodeId(pub usize);
+
+#[derive(Clone)]
+pub(crate) struct Value {
+    pub name: Arc<str>,
+    pub naming: Naming,
+    /// `None` after an error, or if an unknown operator hides it.
+    pub ty: Option<TensorType>,
+    pub definition: Definition,
+    pub place: Place,
+    pub assertion: Option<Box<Assertion>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Definition {
+    Input,
+    Constant,
+    Result(NodeId),
+}
+
+#[derive(Clone)]
+pub(crate) struct TypedNode {
+    /// The table entry and the value of each of its options, as the standard spelling gives them.
+    /// `None` for an unknown operator, and after an error.
+    #[allow(dead_code)]
+    pub arguments: Option<Arguments>,
+    /// The positional operands as they were written, then those passed by name.
+    pub operands: Vec<Operand>,
+    pub origin: Origin,
+    results: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Operand {
+    pub value: ValueId,
+    /// Its name in the table entry, if that has one for it.
+    pub role: Option<&'static str>,
+    /// Where the call was written with it.
+    pub part: Part<'static>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Output {
+    pub name: String,
+    pub value: ValueId,
+    pub origin: Origin,
+}
+
+impl Graph {
+    pub(crate) fn find(&self, name: &str) -> Option<ValueId> {
+        *self.names.get(name)?
+    }
+
+    /// Who reads each value. It is worked out on the first call, in linear time.
+    pub(crate) fn uses(&self) -> &Uses {
+        self.uses.get_or_init(|| Uses::new(self))
+    }
+
+    pub(crate) fn value_ids(&self) -> impl DoubleEndedIterator<Item = ValueId> + use<> {
+        (0..self.values.len()).map(ValueId)
+    }
+}
+
+impl TypedNode {
+    pub(crate) fn results(&self) -> impl ExactSizeIterator<Item = ValueId> + Clone + use<> {
+        self.results.clone().map(ValueId)
+    }
+}
+
+impl Value {
+    pub(crate) fn producer(&self) -> Option<NodeId> {
+        match self.definition {
+            Definition::Result(node) => Some(node),
+            Definition::Input | Definition::Constant => None,
+        }
+    }
+}
+
+impl Index<ValueId> for Graph {
+    type Output = Value;
+
+    fn index(&self, id: ValueId) -> &Value {
+        &self.values[id.0]
+    }
+}
+
+impl Index<NodeId> for Graph {
+    type Output = TypedNode;
+
+    fn index(&self, id: NodeId) -> &TypedNode {
+        &self.nodes[id.0]
+    }
+}

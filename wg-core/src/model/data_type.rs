@@ -2,8 +2,11 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Code, Diagnostic, Quoted, one_of};
 
 /// The type of a tensor's elements. It displays as in graph text: `f32`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -94,6 +97,16 @@ impl DataType {
         }
     }
 
+    /// The error for a name that is no data type's short one.
+    pub(crate) fn unknown(name: &str) -> Diagnostic {
+        let error =
+            Diagnostic::new(Code::UnknownDtype, format!("unknown data type {}", Quoted(name)));
+        match Self::from_habit(name) {
+            Some(meant) => error.advise(format_args!("write `{meant}`")),
+            None => error.advise(format_args!("use {}", one_of(Self::ALL))),
+        }
+    }
+
     /// The values of an integer type; `None` for a float type.
     pub(crate) fn integer_range(self) -> Option<RangeInclusive<i128>> {
         let values = 1_i128 << self.bits();
@@ -122,5 +135,15 @@ pub(crate) fn element_count(shape: &[u32]) -> u64 {
 impl fmt::Display for DataType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.short_name())
+    }
+}
+
+/// Reads a name as in graph text, `f32`, or as in JSON, `float32`.
+impl FromStr for DataType {
+    type Err = Diagnostic;
+
+    fn from_str(name: &str) -> Result<Self, Diagnostic> {
+        let known = Self::from_short_name(name).or_else(|| Self::from_long_name(name));
+        known.ok_or_else(|| Self::unknown(name))
     }
 }

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::diagnostic::limits::{MAX_NESTING, too_deep};
+use crate::diagnostic::{Diagnostic, Quoted};
 use crate::model::DataType;
 
 pub(crate) const FORMAT: &str = "webnn-graph-json";
@@ -131,6 +133,9 @@ pub struct Node {
     pub outputs: Option<Vec<String>>,
 }
 
+/// The index of a node, and the key of one of its options.
+pub(crate) type OptionKey<'a> = (usize, &'a str);
+
 impl GraphJson {
     pub(crate) fn empty() -> Self {
         Self {
@@ -144,21 +149,33 @@ impl GraphJson {
             outputs: BTreeMap::new(),
         }
     }
+
+    /// Holds the graph to the limit that text has, before anything recurses into it. The error
+    /// comes with the option that it is in, if it is in one.
+    pub(crate) fn check_nesting(&self) -> Result<(), (Diagnostic, Option<OptionKey<'_>>)> {
+        // In text, the call's own parenthesis is the first level.
+        let is_too_deep = |value| nests_deeper_than(value, MAX_NESTING - 1);
+        for (index, node) in self.nodes.iter().enumerate() {
+            if let Some((key, _)) = node.options.iter().find(|(_, value)| is_too_deep(value)) {
+                let error = too_deep().note(format_args!("in node {index}, {}", Quoted(&node.id)));
+                return Err((error, Some((index, key))));
+            }
+        }
+        let mut scalars = self.consts.values().filter_map(|constant| match &constant.init {
+            ConstInit::Scalar { value } => Some(value),
+            _ => None,
+        });
+        if scalars.any(is_too_deep) { Err((too_deep(), None)) } else { Ok(()) }
+    }
 }
 
 impl Node {
-    /// The names of the values that the node defines.
-    pub(crate) fn results(&self) -> &[String] {
+    /// The names of the values that the node defines: `outputs`, or else the `id`.
+    pub fn results(&self) -> &[String] {
         match &self.outputs {
             Some(names) => names,
             None => std::slice::from_ref(&self.id),
         }
-    }
-
-    /// The names of the values that the node reads, those passed as options included.
-    pub(crate) fn operands(&self) -> impl Iterator<Item = &str> {
-        let named = self.named_operands().map(|(_, name)| name);
-        self.inputs.iter().map(String::as_str).chain(named)
     }
 
     /// Each option that names an operand, with that name.
@@ -186,7 +203,7 @@ impl DynamicDimension {
 }
 
 /// Whether lists and objects nest more than `levels` deep. It recurses no further than that.
-pub(crate) fn nests_deeper_than(value: &Value, levels: usize) -> bool {
+fn nests_deeper_than(value: &Value, levels: usize) -> bool {
     let deeper = |inner| nests_deeper_than(inner, levels - 1);
     match value {
         Value::Array(items) => levels == 0 || items.iter().any(deeper),

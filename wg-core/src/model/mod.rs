@@ -16,7 +16,7 @@ pub(crate) use data_type::element_count;
 pub use graph_json::{
     ConstDecl, ConstInit, Dimension, DynamicDimension, GraphJson, Node, OperandDesc,
 };
-pub(crate) use graph_json::{FORMAT, OPERAND_KEYS, nests_deeper_than};
+pub(crate) use graph_json::{FORMAT, OPERAND_KEYS};
 pub use mismatch::Mismatch;
 pub(crate) use number::{BadNumber, Filler, Number, pack};
 pub use tensor::{Tensor, Tensors};

@@ -183,7 +183,7 @@ impl GraphJson {
         match self.consts.iter().find(|(_, constant)| constant.init == stored_as_name) {
             Some((own_name, _)) => error.suggest(Some(own_name)),
             None if self.inputs.contains_key(name) => {
-                error.help("it is an input, which gets its data when the graph runs")
+                error.advise("it is an input, which gets its data when the graph runs")
             }
             None => error.suggest(nearest(name, self.consts.keys().map(String::as_str))),
         }

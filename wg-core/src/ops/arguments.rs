@@ -3,16 +3,17 @@
 use serde_json::Value;
 
 use super::bind::{Context, Site};
-use super::call::{Argument, Tensor};
+use super::bound::Argument;
+use super::call::Tensor;
 use super::entry::{Kind, Length, Outcome, Param};
 use super::hints;
 use super::respell::Edit;
 use crate::diagnostic::limits::{MAX_SIZE, check_rank};
 use crate::diagnostic::{Code, Diagnostic, Quoted, count};
-use crate::graph::place::NodePart;
 use crate::model::DataType;
 use crate::model::DynamicDimension;
 use crate::model::Number;
+use crate::source::Part;
 use crate::types::Size;
 use crate::types::{check_maximum, dynamic_in_v1};
 
@@ -23,6 +24,7 @@ pub(super) struct Reader<'a, 'r, 'c> {
     /// The first operand, if its type is known. Checks that need it are skipped otherwise.
     pub input: Option<Tensor<'a>>,
     pub context: &'r mut Context<'c>,
+    pub edits: &'r mut Vec<Edit>,
 }
 
 /// An option's value, or one item of its list.
@@ -31,7 +33,7 @@ struct Written<'a> {
     key: &'static str,
     kind: &'a Kind,
     value: &'a Value,
-    part: NodePart<'static>,
+    part: Part<'static>,
 }
 
 impl<'a> Reader<'a, '_, '_> {
@@ -40,23 +42,22 @@ impl<'a> Reader<'a, '_, '_> {
         param: &'a Param,
         key: &'static str,
         value: &'a Value,
-    ) -> Outcome<Argument<'a>> {
-        let (kind, part) = (&param.kind, NodePart::Value(key));
+    ) -> Outcome<Argument> {
+        let (kind, part) = (&param.kind, Part::Value(key));
         let written = Written { key, kind, value, part };
         let argument = self.read_kind(written)?;
         if let Some(standard) = standard_form(&argument, value) {
             let key = if param.misread_alias == Some(key) { param.name } else { key };
-            self.context.edits.push(Edit::Set(key, standard));
+            self.edits.push(Edit::Set(key, standard));
         }
         Ok(argument)
     }
 
-    fn read_kind(&mut self, written: Written<'a>) -> Outcome<Argument<'a>> {
+    fn read_kind(&mut self, written: Written<'a>) -> Outcome<Argument> {
         let rank = self.input.map(Tensor::rank);
         Ok(match (*written.kind, written.value) {
-            (Kind::Anything, value) | (Kind::Text | Kind::Operand(_), value @ Value::String(_)) => {
-                Argument::Json(value)
-            }
+            (Kind::Anything, _) | (Kind::Operand(_), Value::String(_)) => Argument::Other,
+            (Kind::Text, Value::String(text)) => Argument::Text(text.as_str().into()),
             (Kind::Operand(_), _) => return Err(self.not_an_operand(written)),
             (Kind::Bool, Value::Bool(flag)) => Argument::Bool(*flag),
             (Kind::Bool | Kind::Text, _) => return Err(self.wrong_kind(written)),
@@ -77,11 +78,9 @@ impl<'a> Reader<'a, '_, '_> {
             (Kind::Number, value) => self.number(written, Number::from_json_or_string(value))?,
             (Kind::Scales, _) => self.scales(written)?,
             (Kind::Choice(words), _) => Argument::Word(self.word(written, words)?),
-            (Kind::Choices(length, words), value) => {
-                for item in self.items(written, Length::Exactly(length))? {
-                    self.word(item, words)?;
-                }
-                Argument::Json(value)
+            (Kind::Choices(length, words), _) => {
+                let items = self.items(written, Length::Exactly(length))?;
+                Argument::Words(items.map(|item| self.word(item, words)).collect::<Outcome<_>>()?)
             }
             (Kind::DataType(allowed), _) => Argument::DataType(self.data_type(written, allowed)?),
         })
@@ -96,7 +95,7 @@ impl<'a> Reader<'a, '_, '_> {
         let found = value.to_string();
         let error = self.error(written, format!("`{key}` takes {kind}, not {}", Quoted(&found)));
         match hints::corrected_value(kind, value) {
-            Some(meant) => error.help(format_args!("write {}", Quoted(&meant))),
+            Some(meant) => error.advise(format_args!("write {}", Quoted(&meant))),
             None => error,
         }
     }
@@ -104,7 +103,7 @@ impl<'a> Reader<'a, '_, '_> {
     fn not_an_operand(&self, written: Written) -> Diagnostic {
         let (key, found) = (written.key, written.value.to_string());
         let message = format!("`{key}` takes the name of a value, not {}", Quoted(&found));
-        let error = self.error(written, message).help(format_args!(
+        let error = self.error(written, message).advise(format_args!(
             "write `{key}=name`, with an input, a constant or an earlier result"
         ));
         match written.value.is_u64() {
@@ -125,7 +124,7 @@ impl<'a> Reader<'a, '_, '_> {
             (Length::Exactly(needed), _) if items.len() != needed => {
                 let message = format!("`{key}` has {}, but needs {needed}", found());
                 let error = self.error(written, message);
-                return Err(hints::list_layout(key).into_iter().fold(error, Diagnostic::help));
+                return Err(hints::list_layout(key).into_iter().fold(error, Diagnostic::advise));
             }
             (Length::PerAxis, Some(input)) if items.len() != input.rank() => {
                 let (found, rank) = (found(), input.rank());
@@ -136,7 +135,7 @@ impl<'a> Reader<'a, '_, '_> {
             _ => {}
         }
         Ok(items.iter().enumerate().map(move |(index, value)| {
-            let part = NodePart::Item(key, index);
+            let part = Part::Item(key, index);
             Written { value, part, ..written }
         }))
     }
@@ -156,7 +155,7 @@ impl<'a> Reader<'a, '_, '_> {
         Err(self.error(written, message))
     }
 
-    fn ints(&self, written: Written<'a>, length: Length, least: i128) -> Outcome<Argument<'a>> {
+    fn ints(&self, written: Written<'a>, length: Length, least: i128) -> Outcome<Argument> {
         let items = self.items(written, length)?;
         let numbers = items.map(|item| self.int(item, least, UNSIGNED_MAX));
         numbers.collect::<Outcome<_>>().map(Argument::Ints)
@@ -172,7 +171,7 @@ impl<'a> Reader<'a, '_, '_> {
         };
         let (Some(input), Some(rank)) = (self.input, rank.map(|rank| rank as i128)) else {
             if axis < 0 {
-                return Err(negative().help("add the operand's rank to it"));
+                return Err(negative().advise("add the operand's rank to it"));
             }
             return self.int(written, 0, UNSIGNED_MAX);
         };
@@ -180,21 +179,16 @@ impl<'a> Reader<'a, '_, '_> {
             return Ok(axis);
         }
         if (-rank..0).contains(&axis) {
-            return Err(negative().help(format_args!("write {}, since {input}", rank + axis)));
+            return Err(negative().advise(format_args!("write {}, since {input}", rank + axis)));
         }
         let error = self.error(written, format!("there is no axis {}: {input}", written.value));
         Err(match rank {
-            0 => error.help("a scalar has no axes"),
-            _ => error.help(format_args!("`{key}` can be from 0 to {}", rank - 1)),
+            0 => error.advise("a scalar has no axes"),
+            _ => error.advise(format_args!("`{key}` can be from 0 to {}", rank - 1)),
         })
     }
 
-    fn axes(
-        &self,
-        written: Written<'a>,
-        length: Length,
-        rank: Option<usize>,
-    ) -> Outcome<Argument<'a>> {
+    fn axes(&self, written: Written<'a>, length: Length, rank: Option<usize>) -> Outcome<Argument> {
         let mut axes = Vec::new();
         for item in self.items(written, length)? {
             let axis = self.axis(item, rank)?;
@@ -225,7 +219,7 @@ impl<'a> Reader<'a, '_, '_> {
         let message = format!("`{}` has -1, but WebNN does not work out sizes", written.key);
         let input = self.input.filter(|_| matches!(written.kind, Kind::Reshaping));
         let input = input.filter(|_| left_open.len() == 1);
-        Err(self.error(open, message).help(hints::open_size(input, &sizes)))
+        Err(self.error(open, message).advise(hints::open_size(input, &sizes)))
     }
 
     fn dynamic_size(&mut self, item: Written, dimension: &DynamicDimension) -> Outcome<Size> {
@@ -239,11 +233,11 @@ impl<'a> Reader<'a, '_, '_> {
         Ok(size)
     }
 
-    fn number(&self, written: Written, number: Option<Number>) -> Outcome<Argument<'a>> {
+    fn number(&self, written: Written, number: Option<Number>) -> Outcome<Argument> {
         number.map(Argument::Number).ok_or_else(|| self.wrong_kind(written))
     }
 
-    fn scales(&self, written: Written<'a>) -> Outcome<Argument<'a>> {
+    fn scales(&self, written: Written<'a>) -> Outcome<Argument> {
         let scales = self.items(written, Length::Any)?.map(|item| {
             let narrowed = item.value.as_f64().map(|wide| wide as f32);
             narrowed.filter(|scale| scale.is_finite()).ok_or_else(|| self.wrong_kind(item))

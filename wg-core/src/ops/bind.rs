@@ -5,15 +5,15 @@ use std::fmt;
 use serde_json::Value;
 
 use super::arguments::Reader;
-use super::call::{Argument, Call, Label, Tensor};
+use super::bound::{Argument, Arguments};
+use super::call::{Call, Tensor};
 use super::entry::{Kind, Op, Param, Preset, Rule, optional};
 use super::respell::{Edit, rustnn_reads_marker};
-use super::{hints, operands};
+use super::{find, hints, operands};
 use crate::diagnostic::{Code, Diagnostic, Report, count};
-use crate::graph::place::{Locator, NodePart};
 use crate::model::Node;
-use crate::types::Symbols;
-use crate::types::TensorType;
+use crate::source::{Origin, Part};
+use crate::types::{Symbols, TensorType};
 
 /// The options that every node may have.
 const COMMON: [Param; 2] =
@@ -21,10 +21,11 @@ const COMMON: [Param; 2] =
 
 /// One node in its graph.
 pub(crate) struct Site<'a> {
-    pub index: usize,
+    /// Its results may have no names yet.
     pub node: &'a Node,
-    pub is_nested: bool,
-    pub locator: &'a Locator<'a>,
+    pub origin: Origin,
+    /// The number of results that were asked for; `None` takes as many as there are.
+    pub names: Option<usize>,
     /// The positional operands in order, then those passed by name.
     pub operands: &'a [Used<'a>],
 }
@@ -39,9 +40,9 @@ pub(crate) enum Used<'a> {
 
 impl<'a> Site<'a> {
     /// The operand at a part of the node, if its type is known.
-    pub(super) fn tensor(&self, part: NodePart) -> Option<Tensor<'a>> {
+    pub(super) fn tensor(&self, part: Part) -> Option<Tensor<'a>> {
         let candidates = match part {
-            NodePart::Operand(position) => &self.operands[position..=position],
+            Part::Operand(position) => &self.operands[position..=position],
             _ => &self.operands[self.node.inputs.len()..],
         };
         candidates.iter().find_map(|used| match used {
@@ -53,26 +54,25 @@ impl<'a> Site<'a> {
     pub(super) fn error(
         &self,
         code: Code,
-        part: NodePart,
+        part: Part<'static>,
         message: impl fmt::Display,
     ) -> Diagnostic {
         self.place(Diagnostic::new(code, message.to_string()), part)
     }
 
-    /// Says which operator and node a diagnostic is about.
-    pub(super) fn place(&self, mut diagnostic: Diagnostic, part: NodePart) -> Diagnostic {
-        if !self.node.op.is_empty() {
-            diagnostic.message = format!("{}: {}", self.node.op, diagnostic.message);
-        }
-        self.locator.in_node(diagnostic, self.index, self.node, part)
+    /// Says which operator and which part of its node a diagnostic is about.
+    pub(super) fn place(&self, diagnostic: Diagnostic, part: Part<'static>) -> Diagnostic {
+        self.about(diagnostic).at(self.origin.part(part))
+    }
+
+    pub(super) fn about(&self, diagnostic: Diagnostic) -> Diagnostic {
+        if self.node.op.is_empty() { diagnostic } else { diagnostic.about(&self.node.op) }
     }
 
     pub(super) fn with_definition(&self, error: Diagnostic, tensor: Tensor) -> Diagnostic {
-        match tensor.label {
-            Label::Call(_) => error,
-            label => {
-                error.related(self.locator.span(tensor.definition), format!("{label} is defined"))
-            }
+        match tensor.definition {
+            Some(place) => error.related(place, format!("{} is defined", tensor.label)),
+            None => error,
         }
     }
 }
@@ -81,41 +81,42 @@ impl<'a> Site<'a> {
 pub(crate) struct Context<'a> {
     pub report: &'a mut Report,
     pub symbols: &'a mut Symbols,
-    pub edits: &'a mut Vec<Edit>,
-    /// Receives the types of the node's results, if they can be inferred.
-    pub results: &'a mut Vec<TensorType>,
     pub is_v1: bool,
+}
+
+/// What the driver made of one node.
+#[derive(Default)]
+pub(crate) struct Binding {
+    /// The name in the table of the operand at each part of the node.
+    pub roles: Vec<(Part<'static>, &'static str)>,
+    /// `None` if the node has an error.
+    pub arguments: Option<Arguments>,
+    /// Empty if they cannot be inferred.
+    pub results: Vec<TensorType>,
+    /// What would put the node into standard spelling.
+    pub edits: Vec<Edit>,
 }
 
 /// An option as it was written.
 pub(super) type Given<'a> = Option<(&'static str, &'a Value)>;
 
-pub(crate) fn apply(op: &'static Op, site: &Site, context: &mut Context) {
+pub(crate) fn apply(op: &'static Op, site: &Site, context: &mut Context) -> Binding {
     let errors_before = context.report.error_count();
     let is_sound = |context: &Context| context.report.error_count() == errors_before;
+    let mut binding = Binding::default();
+    let edits = &mut binding.edits;
     if site.node.op.is_empty() {
-        context.edits.push(Edit::Operator(op.name));
+        edits.push(Edit::Operator(op.name));
     }
-    let given = match_options(op, site, context);
+    let given = match_options(op, site, context, edits);
     let has_stray_option = !is_sound(context);
-    let bound = operands::bind(op, site, &given, context);
+    let bound = operands::bind(op, site, &given, context, edits);
+    binding.roles = bound.roles;
     // An unknown option or a stray operand is most often the missing one, misspelt.
     let is_missing_explained = has_stray_option || bound.has_stray_operand;
 
-    let mut reader = Reader { site, input: bound.input, context };
-    let mut arguments = Vec::with_capacity(given.len());
-    let mut is_complete = bound.is_complete;
-    for (param, written) in op.params.iter().zip(&given) {
-        let argument = match written {
-            Some((key, value)) => reader.read(param, key, value),
-            None => preset(op, param, &given, &mut reader),
-        };
-        match argument {
-            Ok(argument) => arguments.push((written.map(|(key, _)| key), argument)),
-            Err(_) if written.is_none() && is_missing_explained => is_complete = false,
-            Err(error) => reader.context.report.add(error),
-        }
-    }
+    let mut reader = Reader { site, input: bound.input, context, edits };
+    let arguments = read_arguments(op, &given, is_missing_explained, &mut reader);
     for param in &COMMON {
         if let Some(value) = site.node.options.get(param.name).filter(|v| !v.is_null()) {
             let read = reader.read(param, param.name, value);
@@ -125,59 +126,92 @@ pub(crate) fn apply(op: &'static Op, site: &Site, context: &mut Context) {
     if matches!(op.rule, Rule::One(_)) {
         context.report.take(check_result_count(site, 1));
     }
-    if !is_sound(context) {
-        return;
-    }
-    if !is_complete {
-        return require_types(op, site, &given, context);
+    let Some(arguments) = arguments.filter(|_| is_sound(context)) else {
+        return binding;
+    };
+    if !bound.is_complete {
+        require_types(op, site, &given, context);
+        return Binding { arguments: Some(arguments), ..binding };
     }
     let mut call = Call {
-        op,
         site,
         operands: bound.operands,
         arguments,
-        edits: context.edits,
+        edits,
         allows_fixed_sizes: context.report.allows(Code::FixedDynamicSize),
     };
-    let outcome = run_rule(&mut call, context.results);
-    if context.report.take(outcome).is_none() {
-        context.results.clear();
+    if let Some(results) = context.report.take(run_rule(&mut call)) {
+        (binding.arguments, binding.results) = (Some(call.arguments), results);
     }
+    binding
 }
 
-fn run_rule(call: &mut Call, results: &mut Vec<TensorType>) -> Result<(), Diagnostic> {
-    match call.op.rule {
-        Rule::One(rule) => results.push(rule(call)?),
-        Rule::Many(rule) => {
-            *results = rule(call)?;
-            check_result_count(call.site, results.len())?;
+/// The arguments of a node that was accepted and then put into standard spelling.
+pub(crate) fn read_respelled(site: &Site, context: &mut Context) -> Option<Arguments> {
+    let (op, edits) = (find(&site.node.op)?, &mut Vec::new());
+    // All that there is to say about the node has been said.
+    let context =
+        &mut Context { report: &mut context.report.alike(), symbols: context.symbols, ..*context };
+    let given = match_options(op, site, context, edits);
+    let input = site.node.inputs.first().and_then(|_| site.tensor(Part::Operand(0)));
+    read_arguments(op, &given, false, &mut Reader { site, input, context, edits })
+}
+
+/// `None` if any option is wrong or missing.
+fn read_arguments<'a>(
+    op: &'static Op,
+    given: &[Given<'a>],
+    is_missing_explained: bool,
+    reader: &mut Reader<'a, '_, '_>,
+) -> Option<Arguments> {
+    let mut values = Vec::with_capacity(given.len());
+    for (param, written) in op.params.iter().zip(given) {
+        let argument = match written {
+            Some((key, value)) => reader.read(param, key, value),
+            None => preset(op, param, given, reader),
+        };
+        match argument {
+            Ok(argument) => values.push((written.map(|(key, _)| key), argument)),
+            Err(_) if written.is_none() && is_missing_explained => {}
+            Err(error) => reader.context.report.add(error),
         }
     }
-    for result in results {
+    (values.len() == given.len()).then_some(Arguments { op, values })
+}
+
+fn run_rule(call: &mut Call) -> Result<Vec<TensorType>, Diagnostic> {
+    let results = match call.op.rule {
+        Rule::One(rule) => vec![rule(call)?],
+        Rule::Many(rule) => rule(call)?,
+    };
+    check_result_count(call.site, results.len())?;
+    for result in &results {
         let validity = result.validate(&"the result would be");
-        validity.map_err(|fault| call.site.place(fault.1, NodePart::Call))?;
+        validity.map_err(|fault| call.site.place(fault.1, Part::Whole))?;
     }
-    Ok(())
+    Ok(results)
 }
 
 pub(super) fn check_result_count(site: &Site, results: usize) -> Result<(), Diagnostic> {
-    let names = site.node.results().len();
-    if names == results {
+    let Some(names) = site.names.filter(|names| *names != results) else {
         return Ok(());
-    }
-    let gives = count(results, "result");
-    if site.is_nested {
-        let message = format!("this call gives {gives}, so it cannot be an operand");
-        let error = site.error(Code::ResultCount, NodePart::Call, message);
-        return Err(error.help("give it a statement of its own: `[a, b] = ...;`"));
-    }
-    let message = format!("this call gives {gives}, but has {}", count(names, "name"));
-    let error = site.error(Code::ResultCount, NodePart::Results, message);
-    Err(error.help("give each result one name: `y = ...` or `[a, b] = ...`"))
+    };
+    let (gives, has) = (count(results, "result"), count(names, "name"));
+    let error = site.error(
+        Code::ResultCount,
+        Part::Results,
+        format!("this call gives {gives}, but has {has}"),
+    );
+    Err(error.advise("give each result one name: `y = ...` or `[a, b] = ...`"))
 }
 
 /// For each of the entry's options, what the node gives for it.
-fn match_options<'a>(op: &Op, site: &Site<'a>, context: &mut Context) -> Vec<Given<'a>> {
+fn match_options<'a>(
+    op: &Op,
+    site: &Site<'a>,
+    context: &mut Context,
+    edits: &mut Vec<Edit>,
+) -> Vec<Given<'a>> {
     let mut given: Vec<Given> = vec![None; op.params.len()];
     let mut misread_markers = Vec::new();
     for (key, value) in &site.node.options {
@@ -196,18 +230,18 @@ fn match_options<'a>(op: &Op, site: &Site<'a>, context: &mut Context) -> Vec<Giv
         } else if let Some(slot) = given.get_mut(index) {
             if let Some((other, _)) = slot.replace((key, value)) {
                 let message = format!("`{other}` and `{key}` are the same option");
-                let error = site.error(Code::DuplicateOption, NodePart::Key(key), message);
-                context.report.add(error.help(format_args!("keep only `{}`", param.name)));
+                let error = site.error(Code::DuplicateOption, Part::Key(key), message);
+                context.report.add(error.advise(format_args!("keep only `{}`", param.name)));
             }
             if param.misread_alias == Some(key) {
                 let (from, to) = (key, param.name);
-                context.edits.push(Edit::Rename { from, to });
+                edits.push(Edit::Rename { from, to });
             }
         }
     }
     // With nothing else to lose, rustnn's fallback to the defaults does no harm.
     if given.iter().any(Option::is_some) || site.node.inputs.len() > op.operands.len() {
-        context.edits.splice(..0, misread_markers);
+        edits.splice(..0, misread_markers);
     }
     given
 }
@@ -226,28 +260,27 @@ fn is_given(op: &Op, given: &[Given], name: &str) -> bool {
     options.any(|(param, written)| param.name == name && written.is_some())
 }
 
-fn preset<'a>(
+fn preset(
     op: &Op,
     param: &Param,
     given: &[Given],
     reader: &mut Reader,
-) -> Result<Argument<'a>, Diagnostic> {
+) -> Result<Argument, Diagnostic> {
     let (site, name) = (reader.site, param.name);
     Ok(match param.preset {
         Preset::RequiredUnless(other) if is_given(op, given, other) => Argument::Absent,
         Preset::Required | Preset::RequiredUnless(_) => {
             let message = format!("the option `{name}` is missing");
-            return Err(site
-                .error(Code::MissingOption, NodePart::Call, message)
-                .help(format_args!("write `{}`; `{name}` takes {}", op.signature(), param.kind)));
+            return Err(site.error(Code::MissingOption, Part::Whole, message).advise(
+                format_args!("write `{}`; `{name}` takes {}", op.signature(), param.kind),
+            ));
         }
         Preset::ResultCount => {
-            let parts = site.node.results().len();
+            let parts = site.names.unwrap_or(1);
             let message = format!("`{name}` is missing, so it is taken from the number of names");
-            let warning = site.error(Code::ImpliedSplits, NodePart::Call, message);
-            let context = &mut reader.context;
-            context.report.add(warning.help(format_args!("write `{name}={parts}`")));
-            context.edits.push(Edit::Set(name, parts.into()));
+            let warning = site.error(Code::ImpliedSplits, Part::Whole, message);
+            reader.context.report.add(warning.advise(format_args!("write `{name}={parts}`")));
+            reader.edits.push(Edit::Set(name, parts.into()));
             Argument::Int(parts as i128)
         }
         Preset::Absent(_) => Argument::Absent,
@@ -268,7 +301,7 @@ fn require_types(op: &Op, site: &Site, given: &[Given], context: &mut Context) {
         && !context.report.has_errors()
     {
         let message = format!("`{key}` depends on an operand whose type is unknown");
-        let error = site.error(Code::UnknownType, NodePart::Key(key), message);
-        context.report.add(error.help(hints::ASSERT_TYPE));
+        let error = site.error(Code::UnknownType, Part::Key(key), message);
+        context.report.add(error.advise(hints::ASSERT_TYPE));
     }
 }

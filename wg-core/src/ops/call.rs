@@ -1,22 +1,15 @@
 //! What a shape rule sees: the operands and options of one call, already checked one by one.
-//!
-//! A rule that asks for a name or kind that its entry does not declare is a bug in the table. That
-//! panics whatever the graph, so the tests of each entry find it.
 
-use std::borrow::Cow;
 use std::fmt;
-
-use serde_json::Value;
+use std::ops::Deref;
 
 use super::bind::Site;
-use super::entry::Op;
+use super::bound::Arguments;
 use super::respell::Edit;
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip};
-use crate::graph::place::{NodePart, Place};
 use crate::model::DataType;
-use crate::model::Number;
-use crate::types::Size;
-use crate::types::TensorType;
+use crate::source::{Part, Place};
+use crate::types::{Size, TensorType};
 
 /// How messages refer to a value.
 #[derive(Clone, Copy)]
@@ -46,9 +39,10 @@ impl fmt::Display for Label<'_> {
 pub(crate) struct Tensor<'a> {
     pub label: Label<'a>,
     pub ty: &'a TensorType,
-    pub definition: Place<'a>,
+    /// Where it is defined, if the user gave it its name there.
+    pub definition: Option<Place>,
     /// Where the call names it.
-    pub part: NodePart<'a>,
+    pub part: Part<'static>,
 }
 
 impl<'a> Tensor<'a> {
@@ -101,42 +95,21 @@ impl fmt::Display for Axis<'_> {
     }
 }
 
-/// The value of an option.
-#[derive(Clone)]
-pub(super) enum Argument<'a> {
-    Absent,
-    Bool(bool),
-    Int(i128),
-    Ints(Cow<'static, [i128]>),
-    Sizes(Vec<Size>),
-    Number(Number),
-    Scales(Vec<f32>),
-    Word(&'static str),
-    DataType(DataType),
-    Json(&'a Value),
-}
-
 pub(super) struct Call<'a> {
-    pub op: &'static Op,
     pub site: &'a Site<'a>,
     /// Each operand under its name in the table.
     pub operands: Vec<(&'static str, Tensor<'a>)>,
-    /// For each of the entry's options, the key that it was given under, and its value.
-    pub arguments: Vec<(Option<&'static str>, Argument<'a>)>,
+    pub arguments: Arguments,
     pub edits: &'a mut Vec<Edit>,
     pub allows_fixed_sizes: bool,
 }
 
-/// Defines the methods that read an option of one kind.
-macro_rules! getters {
-    ($($name:ident -> $ty:ty { $($pattern:pat => $value:expr,)+ })*) => {$(
-        pub(super) fn $name(&self, name: &str) -> $ty {
-            match self.argument(name) {
-                $($pattern => $value,)+
-                _ => self.undeclared(name),
-            }
-        }
-    )*};
+impl Deref for Call<'_> {
+    type Target = Arguments;
+
+    fn deref(&self) -> &Arguments {
+        &self.arguments
+    }
 }
 
 impl<'a> Call<'a> {
@@ -152,52 +125,14 @@ impl<'a> Call<'a> {
 
     pub(super) fn optional_operand(&self, name: &str) -> Option<Tensor<'a>> {
         let found = self.operands.iter().find(|(role, _)| *role == name);
+        // A misspelt name would otherwise pass for an operand that was left out.
+        debug_assert!(found.is_some() || self.op.has_operand(name), "no operand `{name}`");
         found.map(|(_, tensor)| *tensor)
-    }
-
-    fn position(&self, name: &str) -> usize {
-        let found = self.op.params.iter().position(|param| param.name == name);
-        found.unwrap_or_else(|| self.undeclared(name))
-    }
-
-    pub(super) fn argument(&self, name: &str) -> &Argument<'a> {
-        &self.arguments[self.position(name)].1
-    }
-
-    pub(super) fn is_given(&self, name: &str) -> bool {
-        self.arguments[self.position(name)].0.is_some()
-    }
-
-    fn undeclared(&self, name: &str) -> ! {
-        unreachable!("the entry for {} does not declare `{name}` so", self.op.name)
-    }
-
-    getters! {
-        flag -> bool { Argument::Bool(value) => *value, }
-        int -> i128 { Argument::Int(value) => *value, }
-        axis -> usize { Argument::Int(value) => *value as usize, }
-        ints -> &[i128] { Argument::Ints(values) => values, }
-        optional_ints -> Option<&[i128]> {
-            Argument::Ints(values) => Some(values),
-            Argument::Absent => None,
-        }
-        axes -> Option<Vec<usize>> {
-            Argument::Ints(values) => Some(values.iter().map(|&axis| axis as usize).collect()),
-            Argument::Absent => None,
-        }
-        sizes -> &[Size] { Argument::Sizes(sizes) => sizes, }
-        number -> Option<Number> {
-            Argument::Number(number) => Some(*number),
-            Argument::Absent => None,
-        }
-        text -> &'a str { Argument::Json(Value::String(text)) => text, }
-        word -> &'static str { Argument::Word(word) => word, }
-        data_type -> DataType { Argument::DataType(data_type) => *data_type, }
     }
 
     /// An error on the whole call.
     pub(super) fn error(&self, code: Code, message: impl fmt::Display) -> Diagnostic {
-        self.site.error(code, NodePart::Call, message)
+        self.site.error(code, Part::Whole, message)
     }
 
     /// An error on one operand.
@@ -218,8 +153,7 @@ impl<'a> Call<'a> {
         name: &str,
         message: impl fmt::Display,
     ) -> Diagnostic {
-        let key = self.arguments[self.position(name)].0;
-        let part = key.map_or(NodePart::Call, NodePart::Value);
+        let part = self.key(name).map_or(Part::Whole, Part::Value);
         self.site.error(code, part, message)
     }
 }

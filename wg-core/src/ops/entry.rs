@@ -6,19 +6,19 @@ use crate::diagnostic::limits::MAX_RANK;
 use crate::model::DataType::{self, *};
 use crate::types::TensorType;
 
-pub(super) type Outcome<T = TensorType> = Result<T, Diagnostic>;
+pub(crate) type Outcome<T = TensorType> = Result<T, Diagnostic>;
 
 pub(crate) struct Op {
-    pub(super) name: &'static str,
+    pub(crate) name: &'static str,
     /// For the reference page.
     #[cfg_attr(not(test), expect(dead_code))]
-    pub(super) summary: &'static str,
-    pub(super) operands: &'static [Operand],
-    pub(super) params: &'static [Param],
+    pub(crate) summary: &'static str,
+    pub(crate) operands: &'static [Operand],
+    pub(crate) params: &'static [Param],
     pub(super) rule: Rule,
     /// What other frameworks call it, in lower case without `_`.
-    pub(super) known_as: &'static [&'static str],
-    pub(super) is_standard: bool,
+    pub(crate) known_as: &'static [&'static str],
+    pub(crate) is_standard: bool,
 }
 
 /// Runs once the driver has checked counts, kinds, data types and ranks.
@@ -29,7 +29,7 @@ pub(super) enum Rule {
 }
 
 /// An operator whose result has the type of its first operand, until a rule says otherwise.
-pub(super) const fn op(name: &'static str, summary: &'static str) -> Op {
+pub(crate) const fn op(name: &'static str, summary: &'static str) -> Op {
     Op {
         name,
         summary,
@@ -42,11 +42,11 @@ pub(super) const fn op(name: &'static str, summary: &'static str) -> Op {
 }
 
 impl Op {
-    pub(super) const fn operands(self, operands: &'static [Operand]) -> Self {
+    pub(crate) const fn operands(self, operands: &'static [Operand]) -> Self {
         Self { operands, ..self }
     }
 
-    pub(super) const fn params(self, params: &'static [Param]) -> Self {
+    pub(crate) const fn params(self, params: &'static [Param]) -> Self {
         Self { params, ..self }
     }
 
@@ -60,12 +60,12 @@ impl Op {
         Self { rule, ..self }
     }
 
-    pub(super) const fn known_as(self, known_as: &'static [&'static str]) -> Self {
+    pub(crate) const fn known_as(self, known_as: &'static [&'static str]) -> Self {
         Self { known_as, ..self }
     }
 
     /// Real files use it, but the specification does not have it.
-    pub(super) const fn dialect(mut self) -> Self {
+    pub(crate) const fn dialect(mut self) -> Self {
         self.is_standard = false;
         self
     }
@@ -75,16 +75,20 @@ impl Op {
         params.any(|param| param.name == key && matches!(param.kind, Kind::Operand(..)))
     }
 
+    pub(crate) fn has_operand(&self, name: &str) -> bool {
+        self.operands.iter().any(|operand| operand.name == name) || self.takes_operand_option(name)
+    }
+
     /// Whether the operand at `position` is past those that the specification gives it.
     pub(crate) fn is_past_operands(&self, position: usize) -> bool {
         position >= self.operands.len() && !self.is_variadic()
     }
 
-    pub(super) fn is_variadic(&self) -> bool {
+    pub(crate) fn is_variadic(&self) -> bool {
         matches!(self.operands, [operand] if operand.count == Count::OneOrMore)
     }
 
-    pub(super) fn required_params(&self) -> impl Iterator<Item = &'static Param> {
+    pub(crate) fn required_params(&self) -> impl Iterator<Item = &'static Param> {
         let is_required = |param: &&Param| {
             matches!(
                 param.preset,
@@ -94,8 +98,18 @@ impl Op {
         self.params.iter().filter(is_required)
     }
 
+    /// The option that the `nth` literal among the operands is likely meant for.
+    pub(crate) fn named_argument(&self, nth: usize) -> Option<&'static str> {
+        let optional = self.params.iter().filter(|param| {
+            param.is_standard
+                && !matches!(param.kind, Kind::Operand(_))
+                && self.required_params().all(|other| other.name != param.name)
+        });
+        Some(self.required_params().chain(optional).nth(nth)?.name)
+    }
+
     /// The shortest call: `softmax(input, axis=...)`.
-    pub(super) fn signature(&self) -> String {
+    pub(crate) fn signature(&self) -> String {
         let operands = self.operands.iter().map(|operand| match operand.count {
             Count::OneOrMore => format!("[{}...]", operand.name),
             Count::One | Count::Optional => operand.name.to_owned(),
@@ -107,7 +121,7 @@ impl Op {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Operand {
+pub(crate) struct Operand {
     pub name: &'static str,
     pub dtypes: Dtypes,
     pub rank: Rank,
@@ -115,75 +129,75 @@ pub(super) struct Operand {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Count {
+pub(crate) enum Count {
     One,
     Optional,
     OneOrMore,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Dtypes {
+pub(crate) enum Dtypes {
     OneOf(&'static [DataType]),
     SameAs(&'static str),
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Rank {
+pub(crate) enum Rank {
     Within(usize, usize),
     SameAs(&'static str),
 }
 
-pub(super) const FLOATS: Dtypes = Dtypes::OneOf(&[Float32, Float16]);
-pub(super) const SIGNED: Dtypes = Dtypes::OneOf(&[Float32, Float16, Int8, Int32, Int64]);
-pub(super) const SUMMABLE: Dtypes =
+pub(crate) const FLOATS: Dtypes = Dtypes::OneOf(&[Float32, Float16]);
+pub(crate) const SIGNED: Dtypes = Dtypes::OneOf(&[Float32, Float16, Int8, Int32, Int64]);
+pub(crate) const SUMMABLE: Dtypes =
     Dtypes::OneOf(&[Float32, Float16, Int32, Uint32, Int64, Uint64]);
-pub(super) const BOOLEAN: Dtypes = Dtypes::OneOf(&[Uint8]);
+pub(crate) const BOOLEAN: Dtypes = Dtypes::OneOf(&[Uint8]);
 /// What the specification calls "any".
-pub(super) const NUMBERS: Dtypes =
+pub(crate) const NUMBERS: Dtypes =
     Dtypes::OneOf(&[Float32, Float16, Int8, Uint8, Int32, Uint32, Int64, Uint64]);
 /// With the 4-bit types, for operators that only move data.
-pub(super) const ANY: Dtypes = Dtypes::OneOf(&DataType::ALL);
+pub(crate) const ANY: Dtypes = Dtypes::OneOf(&DataType::ALL);
 
-pub(super) const fn same_as(operand: &'static str) -> Dtypes {
+pub(crate) const fn same_as(operand: &'static str) -> Dtypes {
     Dtypes::SameAs(operand)
 }
 
-pub(super) const fn operand(name: &'static str, dtypes: Dtypes) -> Operand {
+pub(crate) const fn operand(name: &'static str, dtypes: Dtypes) -> Operand {
     Operand { name, dtypes, rank: Rank::Within(0, MAX_RANK), count: Count::One }
 }
 
 impl Operand {
-    pub(super) const fn ranks(self, least: usize, most: usize) -> Self {
+    pub(crate) const fn ranks(self, least: usize, most: usize) -> Self {
         let rank = Rank::Within(least, most);
         Self { rank, ..self }
     }
 
-    pub(super) const fn rank(self, rank: usize) -> Self {
+    pub(crate) const fn rank(self, rank: usize) -> Self {
         self.ranks(rank, rank)
     }
 
-    pub(super) const fn min_rank(self, least: usize) -> Self {
+    pub(crate) const fn min_rank(self, least: usize) -> Self {
         self.ranks(least, MAX_RANK)
     }
 
-    pub(super) const fn rank_of(self, other: &'static str) -> Self {
+    pub(crate) const fn rank_of(self, other: &'static str) -> Self {
         let rank = Rank::SameAs(other);
         Self { rank, ..self }
     }
 
-    pub(super) const fn count(self, count: Count) -> Self {
+    pub(crate) const fn count(self, count: Count) -> Self {
         Self { count, ..self }
     }
 
     /// The operand is optional and passed by name, as in `bias=b`.
-    pub(super) const fn by_name(self) -> Param {
+    pub(crate) const fn by_name(self) -> Param {
         param(self.name, Kind::Operand(self), Preset::Absent("none"))
     }
 }
 
 /// A named argument.
 #[derive(Clone, Copy)]
-pub(super) struct Param {
+pub(crate) struct Param {
     pub name: &'static str,
     pub kind: Kind,
     pub preset: Preset,
@@ -201,7 +215,7 @@ pub(super) struct Param {
 
 /// Whether an operand option may also follow the positional operands.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Position {
+pub(crate) enum Position {
     Never,
     /// rustnn reads it there, so it is left as written.
     Kept,
@@ -212,7 +226,7 @@ pub(super) enum Position {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Operand(Operand),
     Bool,
     /// A whole number from this one up to `u32::MAX`.
@@ -247,7 +261,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Length {
+pub(crate) enum Length {
     Any,
     Exactly(usize),
     /// One for each axis of the first operand.
@@ -256,7 +270,7 @@ pub(super) enum Length {
 
 /// What an option is when it is left out.
 #[derive(Clone, Copy)]
-pub(super) enum Preset {
+pub(crate) enum Preset {
     Required,
     RequiredUnless(&'static str),
     /// The number of results, with a warning.
@@ -270,7 +284,7 @@ pub(super) enum Preset {
     DataType(DataType),
 }
 
-pub(super) const fn param(name: &'static str, kind: Kind, preset: Preset) -> Param {
+pub(crate) const fn param(name: &'static str, kind: Kind, preset: Preset) -> Param {
     Param {
         name,
         kind,
@@ -284,70 +298,70 @@ pub(super) const fn param(name: &'static str, kind: Kind, preset: Preset) -> Par
     }
 }
 
-pub(super) const fn required(name: &'static str, kind: Kind) -> Param {
+pub(crate) const fn required(name: &'static str, kind: Kind) -> Param {
     param(name, kind, Preset::Required)
 }
 
-pub(super) const fn optional(name: &'static str, kind: Kind, default: &'static str) -> Param {
+pub(crate) const fn optional(name: &'static str, kind: Kind, default: &'static str) -> Param {
     param(name, kind, Preset::Absent(default))
 }
 
-pub(super) const fn flag(name: &'static str, default: bool) -> Param {
+pub(crate) const fn flag(name: &'static str, default: bool) -> Param {
     param(name, Kind::Bool, Preset::Bool(default))
 }
 
-pub(super) const fn float(name: &'static str, default: &'static str) -> Param {
+pub(crate) const fn float(name: &'static str, default: &'static str) -> Param {
     optional(name, Kind::Float, default)
 }
 
 /// The first word is the default.
-pub(super) const fn choice(name: &'static str, words: &'static [&'static str]) -> Param {
+pub(crate) const fn choice(name: &'static str, words: &'static [&'static str]) -> Param {
     param(name, Kind::Choice(words), Preset::Word(words[0]))
 }
 
 /// A list as long as its default, of numbers from `least` up.
-pub(super) const fn numbers(name: &'static str, least: i128, default: &'static [i128]) -> Param {
+pub(crate) const fn numbers(name: &'static str, least: i128, default: &'static [i128]) -> Param {
     let kind = Kind::List(Length::Exactly(default.len()), least);
     param(name, kind, Preset::Ints(default)).or_empty()
 }
 
 /// A key that real files have and that means nothing.
-pub(super) const fn ignored(name: &'static str) -> Param {
+pub(crate) const fn ignored(name: &'static str) -> Param {
     optional(name, Kind::Anything, "ignored").dialect()
 }
 
 impl Param {
-    pub(super) const fn alias(mut self, key: &'static str) -> Self {
+    pub(crate) const fn alias(mut self, key: &'static str) -> Self {
         self.alias = Some(key);
         self
     }
 
-    pub(super) const fn misread_alias(mut self, key: &'static str) -> Self {
+    pub(crate) const fn misread_alias(mut self, key: &'static str) -> Self {
         self.misread_alias = Some(key);
         self
     }
 
-    pub(super) const fn or_empty(mut self) -> Self {
+    pub(crate) const fn or_empty(mut self) -> Self {
         self.empty_is_default = true;
         self
     }
 
-    pub(super) const fn position(self, position: Position) -> Self {
+    pub(crate) const fn position(self, position: Position) -> Self {
         Self { position, ..self }
     }
 
-    pub(super) const fn dialect(mut self) -> Self {
+    pub(crate) const fn dialect(mut self) -> Self {
         self.is_standard = false;
         self
     }
 
-    pub(super) const fn respelled_by_rule(mut self) -> Self {
+    pub(crate) const fn respelled_by_rule(mut self) -> Self {
         self.is_respelled_by_rule = true;
         self.dialect()
     }
 
     /// The table's own copy of `key`, if the option goes by it.
-    pub(super) fn spelling(&self, key: &str) -> Option<&'static str> {
+    pub(crate) fn spelling(&self, key: &str) -> Option<&'static str> {
         match (self.alias, self.misread_alias) {
             _ if self.name == key => Some(self.name),
             (Some(alias), _) if alias == key => Some(alias),

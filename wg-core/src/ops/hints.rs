@@ -2,12 +2,11 @@
 
 use serde_json::Value;
 
+use super::all;
 use super::bind::Site;
 use super::call::Tensor;
 use super::entry::{Kind, Length, Op};
-use super::{all, find};
-use crate::diagnostic::{Code, Diagnostic, Quoted, Speller, nearest, one_of, squash};
-use crate::graph::place::NodePart;
+use crate::diagnostic::{Code, Diagnostic, Location, Quoted, Speller, nearest, one_of, squash};
 use crate::model::DataType;
 use crate::model::Dimension;
 use crate::types::Size;
@@ -51,18 +50,6 @@ const VALUE_HABITS: [(&str, &str); 8] = [
     ("notset", "explicit"),
 ];
 
-/// The option that the `nth` literal among an operator's operands is likely meant for.
-pub(crate) fn named_argument(op: &str, nth: usize) -> Option<&'static str> {
-    let op = find(op)?;
-    let optional = op.params.iter().filter(|param| {
-        param.is_standard
-            && !matches!(param.kind, Kind::Operand(_))
-            && op.required_params().all(|other| other.name != param.name)
-    });
-    let param = op.required_params().chain(optional).nth(nth)?;
-    Some(param.name)
-}
-
 pub(crate) fn unknown_op(name: &str, speller: &mut Speller) -> Diagnostic {
     let error = Diagnostic::new(Code::UnknownOp, format!("unknown operator {}", Quoted(name)));
     if speller.is_spent() {
@@ -74,22 +61,23 @@ pub(crate) fn unknown_op(name: &str, speller: &mut Speller) -> Diagnostic {
     });
     let by_spelling = speller.nearest(&squashed, all().map(|op| op.name));
     match by_habit.map(|op| op.name).or(by_spelling) {
-        None => error.help("for an operator that only your runtime has, add `allow(unknown_op)`"),
+        None => error.advise("for an operator that only your runtime has, add `allow(unknown_op)`"),
         meant => error.suggest(meant),
     }
 }
 
 pub(super) fn unknown_option(op: &Op, site: &Site, key: &str) -> Diagnostic {
     let message = format!("unknown option {}", Quoted(key));
-    let error = site.error(Code::UnknownOption, NodePart::Key(key), message);
+    let error = Diagnostic::new(Code::UnknownOption, message);
+    let error = site.about(error).at(Location::Key(site.origin, key.into()));
     let standard = op.params.iter().filter(|param| param.is_standard);
     let names: Vec<_> = standard.map(|param| param.name).collect();
     let squashed = squash(key);
     if op.operands.iter().any(|operand| operand.name == key) {
-        return error.help(format_args!("operands are not named: write `{}`", op.signature()));
+        return error.advise(format_args!("operands are not named: write `{}`", op.signature()));
     }
     if op.name == "slice" && matches!(key, "ends" | "axes" | "steps") {
-        return error.help(
+        return error.advise(
             "write `starts`, `sizes` and `strides`, each with an item for every axis; a size is the end minus the start",
         );
     }
@@ -100,10 +88,10 @@ pub(super) fn unknown_option(op: &Op, site: &Site, key: &str) -> Diagnostic {
         .find(|meaning| names.contains(meaning));
     let by_spelling = || nearest(&squashed, names.iter().copied().chain(["label", "metadata"]));
     match by_habit.or_else(by_spelling) {
-        None if names.is_empty() => error.help(format_args!("write `{}`", op.signature())),
+        None if names.is_empty() => error.advise(format_args!("write `{}`", op.signature())),
         None => {
             let options = one_of(names.iter().map(|name| Quoted(name)));
-            error.help(format_args!("use {options}"))
+            error.advise(format_args!("use {options}"))
         }
         meant => error.suggest(meant),
     }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod bind;
+mod bound;
 mod call;
 mod describe;
 mod entry;
@@ -16,11 +17,11 @@ mod shapes;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-pub(crate) use bind::{Context, Site, Used, apply};
+pub(crate) use bind::{Binding, Context, Site, Used, apply, read_respelled};
+pub(crate) use bound::Arguments;
 pub(crate) use call::{Label, Tensor};
 pub(crate) use entry::Op;
-pub(crate) use hints::{ASSERT_TYPE, named_argument, unknown_op};
-pub(crate) use respell::Edit;
+pub(crate) use hints::{ASSERT_TYPE, unknown_op};
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Op> {
     families::ALL.iter().flat_map(|(_, ops)| *ops)

@@ -8,12 +8,14 @@ use super::entry::{Count, Dtypes, Kind, Op, Operand, Param, Position, Rank};
 use super::respell::Edit;
 use crate::diagnostic::limits::MAX_TENSOR_COUNT;
 use crate::diagnostic::{Code, Diagnostic, count, one_of};
-use crate::graph::place::NodePart;
 use crate::model::DataType;
+use crate::source::Part;
 
 pub(super) struct Bound<'a> {
     /// The operands that passed, under their names in the table.
     pub operands: Vec<(&'static str, Tensor<'a>)>,
+    /// The name in the table of each operand, whether it passed or not.
+    pub roles: Vec<(Part<'static>, &'static str)>,
     /// The first operand, if it passed.
     pub input: Option<Tensor<'a>>,
     /// Whether all of them passed.
@@ -26,9 +28,11 @@ pub(super) fn bind<'a>(
     site: &Site<'a>,
     given: &[Given],
     context: &mut Context,
+    edits: &mut Vec<Edit>,
 ) -> Bound<'a> {
     let mut bound = Bound {
         operands: Vec::with_capacity(site.node.inputs.len()),
+        roles: Vec::with_capacity(site.operands.len()),
         input: None,
         is_complete: true,
         has_stray_operand: false,
@@ -50,11 +54,12 @@ pub(super) fn bind<'a>(
     let trailing = &trailing[..used.min(trailing.len())];
     if !is_kept {
         let moves = trailing.iter().rev().map(|p| Edit::NameLastOperand(p.name));
-        context.edits.extend(moves);
+        edits.extend(moves);
     }
 
     let mut has_reported = false;
     let mut add = |operand: &Operand, part| {
+        bound.roles.push((part, operand.name));
         let checked = site.tensor(part).map(|t| check(operand, t, &bound.operands, site));
         match checked {
             Some(Ok(tensor)) => bound.operands.push((operand.name, tensor)),
@@ -69,22 +74,22 @@ pub(super) fn bind<'a>(
     let declared = op.operands.iter();
     let declared = declared.chain(trailing.iter().filter_map(|param| operand_of(param)));
     for (position, operand) in declared.cycle().take(site.node.inputs.len()).enumerate() {
-        add(operand, NodePart::Operand(position));
+        add(operand, Part::Operand(position));
     }
     for (param, written) in op.params.iter().zip(given) {
         if let (Some(operand), Some((key, Value::String(_)))) = (operand_of(param), written) {
-            add(operand, NodePart::Value(key));
+            add(operand, Part::Value(key));
         }
     }
     for (param, written) in op.params.iter().zip(given) {
         if written.is_some() && trailing.iter().any(|other| other.name == param.name) {
             let message = format!("`{}` is given both by position and by name", param.name);
-            let error = site.error(Code::DuplicateOption, NodePart::Key(param.name), message);
+            let error = site.error(Code::DuplicateOption, Part::Key(param.name), message);
             context.report.add(error);
         }
     }
     let first = bound.operands.first().map(|(_, tensor)| *tensor);
-    bound.input = first.filter(|tensor| tensor.part == NodePart::Operand(0));
+    bound.input = first.filter(|tensor| tensor.part == Part::Operand(0));
     bound
 }
 
@@ -127,14 +132,14 @@ fn check_count(op: &Op, site: &Site, trailing: usize) -> Result<(), Diagnostic> 
         true => format!("from 1 to {most} operands"),
         false => count(op.operands.len(), "operand"),
     };
-    let part = if given > most { NodePart::Operand(most) } else { NodePart::Call };
+    let part = if given > most { Part::Operand(most) } else { Part::Whole };
     let error = site
         .error(Code::OperandCount, part, format!("expected {takes}, found {given}"))
-        .help(format_args!("write `{}`", op.signature()));
+        .advise(format_args!("write `{}`", op.signature()));
     let named = op.params.iter().filter_map(operand_of);
     let named: Vec<_> = named.map(|operand| format!("`{}=`", operand.name)).collect();
     Err(match given > most && !named.is_empty() {
-        true => error.help(format_args!("pass other operands by name: {}", one_of(named))),
+        true => error.advise(format_args!("pass other operands by name: {}", one_of(named))),
         false => error,
     })
 }
@@ -160,12 +165,12 @@ fn check<'a>(
         Dtypes::OneOf(allowed) if !allowed.contains(&tensor.dtype()) => {
             let message = format!("{tensor}, but the operand `{role}` must be {dtypes}");
             let nearest = nearest_type(tensor.dtype(), allowed);
-            return Err(error(Code::DtypeMismatch, message).help(cast(tensor, nearest)));
+            return Err(error(Code::DtypeMismatch, message).advise(cast(tensor, nearest)));
         }
         Dtypes::SameAs(other) => {
             if let Some(other) = named(other).filter(|other| other.dtype() != tensor.dtype()) {
                 let message = format!("data types differ: {other} but {tensor}");
-                return Err(error(Code::DtypeMismatch, message).help(cast(tensor, other.dtype())));
+                return Err(error(Code::DtypeMismatch, message).advise(cast(tensor, other.dtype())));
             }
         }
         Dtypes::OneOf(_) => {}
@@ -175,12 +180,12 @@ fn check<'a>(
             let found = tensor.rank();
             let message =
                 format!("{tensor}, of rank {found}, but the operand `{role}` must have {rank}");
-            Err(error(Code::RankMismatch, message).help(RESHAPE))
+            Err(error(Code::RankMismatch, message).advise(RESHAPE))
         }
         Rank::SameAs(other) => match named(other).filter(|other| other.rank() != tensor.rank()) {
             Some(other) => {
                 let message = format!("ranks differ: {other} but {tensor}");
-                Err(error(Code::RankMismatch, message).help(RESHAPE))
+                Err(error(Code::RankMismatch, message).advise(RESHAPE))
             }
             None => Ok(tensor),
         },

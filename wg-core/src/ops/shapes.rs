@@ -5,7 +5,7 @@ use std::fmt;
 use super::call::{Axis, Call, Tensor};
 use super::entry::Outcome;
 use crate::diagnostic::{Code, Diagnostic, list};
-use crate::graph::place::NodePart;
+use crate::source::Part;
 use crate::types::{Size, Verdict};
 
 impl Call<'_> {
@@ -30,9 +30,28 @@ impl Call<'_> {
             Verdict::Never => Err(mismatch(Code::ShapeMismatch)),
             Verdict::OnlyIfFixed if !self.allows_fixed_sizes => Err(mismatch(Code::FixedDynamicSize)
                 .note(format_args!("{a} equals {b} only if a dynamic size takes one fixed value"))
-                .help("use the same `dyn` on both sides, or make the size static; `allow(fixed_dynamic_size)` accepts it as it is")),
+                .advise("use the same `dyn` on both sides, or make the size static; `allow(fixed_dynamic_size)` accepts it as it is")),
             verdict => Ok(verdict),
         }
+    }
+
+    /// Requires `a <= b`.
+    pub(super) fn require_at_most(
+        &self,
+        a: &Size,
+        b: &Size,
+        error: impl FnOnce() -> Diagnostic,
+    ) -> Outcome<()> {
+        if a.can_be_at_most(b) { Ok(()) } else { Err(error()) }
+    }
+
+    pub(super) fn require_multiple(
+        &self,
+        size: &Size,
+        divisor: &Size,
+        error: impl FnOnce() -> Diagnostic,
+    ) -> Outcome<()> {
+        if size.can_be_multiple_of(divisor) { Ok(()) } else { Err(error()) }
     }
 
     fn pair_error(&self, code: Code, a: Tensor, b: Tensor, problem: &str) -> Diagnostic {
@@ -44,7 +63,7 @@ impl Call<'_> {
     pub(super) fn same_size(&self, a: Axis, b: Axis, what: &str) -> Outcome<Size> {
         self.unify(a.size, b.size, |code| {
             self.pair_error(code, a.tensor, b.tensor, &format!("{what} differ"))
-                .help(format_args!("{a} must equal {b}"))
+                .advise(format_args!("{a} must equal {b}"))
         })
     }
 
@@ -62,7 +81,7 @@ impl Call<'_> {
             let expected = format!("{}{}", tensor.dtype(), list(expected));
             let message = format!("{tensor}, but the operand `{role}` must be {expected}");
             let error = self.operand_error(code, tensor, message);
-            error.help(format_args!("its shape is {layout}, and {}", self.input()))
+            error.advise(format_args!("its shape is {layout}, and {}", self.input()))
         };
         if tensor.rank() != expected.len() {
             return Err(error(Code::RankMismatch));
@@ -70,7 +89,7 @@ impl Call<'_> {
         for (index, size) in expected.iter().enumerate() {
             let axis = tensor.axis(index);
             self.judge(axis.size, size, |code| {
-                error(code).help(format_args!("{axis} must be {size}"))
+                error(code).advise(format_args!("{axis} must be {size}"))
             })?;
         }
         Ok(())
@@ -102,7 +121,7 @@ impl Call<'_> {
     fn stretch(&self, size: &Size, first: Axis, next: Axis) -> Outcome<Size> {
         let verdict = self.judge(size, next.size, |code| {
             self.pair_error(code, first.tensor, next.tensor, "shapes do not broadcast")
-                .help(format_args!("{first} and {next} must be equal, or one of them 1"))
+                .advise(format_args!("{first} and {next} must be equal, or one of them 1"))
         })?;
         Ok(match verdict {
             Verdict::Always => size.clone(),
@@ -117,7 +136,7 @@ impl Call<'_> {
         &self,
         tensor: Tensor,
         target: &[Size],
-        part: NodePart,
+        part: Part<'static>,
     ) -> Outcome<()> {
         let error = |code| {
             let message = format!("{tensor}, which does not broadcast to {}", list(target));
@@ -125,7 +144,7 @@ impl Call<'_> {
         };
         let Some(added) = target.len().checked_sub(tensor.rank()) else {
             return Err(
-                error(Code::RankMismatch).help("broadcasting can add axes, but not remove any")
+                error(Code::RankMismatch).advise("broadcasting can add axes, but not remove any")
             );
         };
         for (index, size) in target[added..].iter().enumerate() {
@@ -133,7 +152,7 @@ impl Call<'_> {
             if axis.size.fixed() != Some(1) {
                 self.judge(axis.size, size, |code| {
                     let or_one = if *size == Size::ONE { "" } else { " or 1" };
-                    error(code).help(format_args!(
+                    error(code).advise(format_args!(
                         "{axis} must be {size}{or_one}; the target never stretches"
                     ))
                 })?;

@@ -11,6 +11,7 @@ use super::tree::{
 };
 use super::{Pair, Pairs, Rule, span_of};
 use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::source::FileId;
 use crate::source::Span;
 
 type Built<T> = Result<T, Diagnostic>;
@@ -172,7 +173,7 @@ impl<'a> Builder<'a, '_> {
             self.finish(&mut children).map(|()| item)
         });
         match built {
-            Err(error) if error.code == Code::Limit => return Err(error),
+            Err(error) if error.kind() == Code::Limit => return Err(error),
             Err(_) => self.skip(children.parent),
             Ok(_) => {}
         }
@@ -311,7 +312,7 @@ impl<'a> Builder<'a, '_> {
             match children.next_if(Rule::naturals) {
                 Some(naturals) => items.extend(naturals.as_str().split(',').map(|item| {
                     let text = item.trim_ascii_start();
-                    Expr::Number(Digits { text, span: Span::of_slice(text, this.text) })
+                    Expr::Number(Digits { text, span: FileId::MAIN.span_of(text, this.text) })
                 })),
                 None => items.push(this.expr(children)?),
             }

@@ -9,6 +9,7 @@ use pest::Parser;
 
 use crate::diagnostic::limits::check_length;
 use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::source::FileId;
 use crate::source::Span;
 
 pub(crate) use grammar::Rule;
@@ -50,7 +51,7 @@ fn check_strings_end(text: &str) -> Result<(), Diagnostic> {
             Rule::endless_string => {
                 let quote = first_to_cross_a_line.unwrap_or(start);
                 let error = Diagnostic::new(Code::Syntax, "this string has no closing `\"`");
-                return Err(error.at(Span::new(quote, quote + 1)));
+                return Err(error.at(FileId::MAIN.span(quote, quote + 1)));
             }
             _ => {}
         }
@@ -71,7 +72,7 @@ pub(crate) fn lex(text: &str, mut offset: usize) -> impl Iterator<Item = Lexeme<
     std::iter::from_fn(move || {
         let rest = text[offset..].trim_start_matches([' ', '\n', '\r', '\t']);
         let pair = grammar::Grammar::parse(Rule::token, rest).ok()?.next()?;
-        let span = Span::of_slice(pair.as_str(), text);
+        let span = FileId::MAIN.span_of(pair.as_str(), text);
         offset = span.end;
         Some(Lexeme { rule: pair.as_rule(), text: pair.as_str(), span })
     })
@@ -79,5 +80,5 @@ pub(crate) fn lex(text: &str, mut offset: usize) -> impl Iterator<Item = Lexeme<
 
 fn span_of(pair: &Pair) -> Span {
     let span = pair.as_span();
-    Span::new(span.start(), span.end())
+    FileId::MAIN.span(span.start(), span.end())
 }

@@ -4,7 +4,8 @@ use super::spelling::quote;
 use super::{BLOCKS, Lexeme, Pair, Rule, lex, span_of};
 use crate::diagnostic::limits::too_deep;
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip, nearest};
-use crate::source::{Span, last_character};
+use crate::source::FileId;
+use crate::source::Span;
 
 const HEADER: &str = "a graph starts with `webnn_graph \"name\" v1 {`";
 const DECLARATION: &str = "a declaration looks like `x: f32[1, 4];`, or `x: f32[];` for a scalar";
@@ -31,30 +32,30 @@ impl<'a> Slips<'a> {
         let expected = |wanted: &str| self.expected(wanted, at);
         match slip.as_rule() {
             Rule::no_header if self.found(at) == "{" => expected("`webnn_graph`")
-                .help("this looks like JSON, which is read from a `.json` file or with serde"),
-            Rule::no_header => expected("`webnn_graph`").help(HEADER),
-            Rule::no_title => expected("the graph's name in quotes").help(HEADER),
-            Rule::no_version => expected("`v1` or `v2`").help(HEADER),
-            Rule::no_graph_brace => expected("`{`").help(HEADER),
+                .advise("this looks like JSON, which is read from a `.json` file or with serde"),
+            Rule::no_header => expected("`webnn_graph`").advise(HEADER),
+            Rule::no_title => expected("the graph's name in quotes").advise(HEADER),
+            Rule::no_version => expected("`v1` or `v2`").advise(HEADER),
+            Rule::no_graph_brace => expected("`{`").advise(HEADER),
             Rule::no_block => self.not_a_block(at),
             Rule::no_closing_brace => self.unclosed_block(parent, at),
             Rule::no_item => self.not_an_item(parent, at),
             Rule::no_name => expected("a name"),
-            Rule::no_colon => expected("`:` and a type").help(DECLARATION),
-            Rule::no_type => expected("a type").help(DECLARATION),
-            Rule::no_shape => expected("a shape in `[ ]`").help(DECLARATION),
-            Rule::no_arguments => expected("`(`").help(
+            Rule::no_colon => expected("`:` and a type").advise(DECLARATION),
+            Rule::no_type => expected("a type").advise(DECLARATION),
+            Rule::no_shape => expected("a shape in `[ ]`").advise(DECLARATION),
+            Rule::no_arguments => expected("`(`").advise(
                 "a constant takes `@weights(\"name\")`, `@scalar(0)`, `@values([1, 2])` or `@bytes([0, 255])`",
             ),
             Rule::no_equals if self.found(parent.start) == "let" => {
                 error("nodes are defined without `let`", self.token_span(parent.start))
-                    .help(STATEMENT)
+                    .advise(STATEMENT)
             }
-            Rule::no_equals => expected("`=`").help(STATEMENT),
+            Rule::no_equals => expected("`=`").advise(STATEMENT),
             Rule::no_value => expected("a value"),
-            Rule::no_entry => expected("`:`").help("an object looks like `{key: 1}`"),
+            Rule::no_entry => expected("`:`").advise("an object looks like `{key: 1}`"),
             Rule::unclosed => self.unclosed(parent, span_of(slip)),
-            Rule::too_deep => too_deep().at(Span::new(parent.start, at)),
+            Rule::too_deep => too_deep().at(FileId::MAIN.span(parent.start, at)),
             _ => self.leftover(at),
         }
     }
@@ -63,7 +64,9 @@ impl<'a> Slips<'a> {
     pub(super) fn missing_semicolon(&self, end: usize, slip: &Pair) -> Diagnostic {
         match slip.as_str().starts_with(',') {
             true => self.expected("`;`", span_of(slip).start),
-            false => error("missing `;` after this", last_character(&self.text[..end])),
+            false => {
+                error("missing `;` after this", FileId::MAIN.last_character(&self.text[..end]))
+            }
         }
     }
 
@@ -73,8 +76,8 @@ impl<'a> Slips<'a> {
 
     pub(super) fn unclosed_graph(&self) -> Diagnostic {
         let opening = self.tokens(0).find(|token| token.text == "{");
-        error("missing `}` at the end of the graph", self.end_of_text())
-            .related(opening.map(|token| token.span), "the graph opens".into())
+        let error = error("missing `}` at the end of the graph", self.end_of_text());
+        opening.iter().fold(error, |error, token| error.related(token.span, "the graph opens"))
     }
 
     pub(super) fn after_graph_end(
@@ -89,7 +92,7 @@ impl<'a> Slips<'a> {
             _ if closes_twice => return error("this `}` closes the graph too early", end),
             _ => error("nothing may follow the graph's closing `}`", span),
         }
-        .related(end, "the graph ends".into())
+        .related(end, "the graph ends")
     }
 
     pub(super) fn needs_quotes(&self, span: Span) -> Diagnostic {
@@ -97,10 +100,10 @@ impl<'a> Slips<'a> {
         let message = format!("the name {} needs quotes", Quoted(name));
         let error = Diagnostic::new(Code::InvalidName, message).at(span);
         if name.contains(['“', '”']) {
-            return error.help("strings take straight quotes: `\"`");
+            return error.advise("strings take straight quotes: `\"`");
         }
         let error = if name.contains('-') { error.note(NO_ARITHMETIC) } else { error };
-        error.help(format_args!(
+        error.advise(format_args!(
             "write {}; a bare name has only ASCII letters, digits, `_`, `.` and `/`",
             clip(&quote(name))
         ))
@@ -119,27 +122,26 @@ impl<'a> Slips<'a> {
     fn unclosed_block(&self, block: Span, at: usize) -> Diagnostic {
         let keyword = self.found(block.start);
         let message = format!("missing `}}` at the end of the `{keyword}` block");
-        error(message, self.token_span(at))
-            .related(self.token_span(block.start), "the block opens".into())
+        error(message, self.token_span(at)).related(self.token_span(block.start), "the block opens")
     }
 
     fn not_an_item(&self, block: Span, at: usize) -> Diagnostic {
         let error = self.expected("a name", at);
         match self.found(block.start) {
-            _ if self.found(at) == ";" => error.help("remove it"),
+            _ if self.found(at) == ";" => error.advise("remove it"),
             _ if self.found(at).starts_with(|c: char| c.is_ascii_digit()) => {
-                error.help("a name that starts with a digit needs quotes")
+                error.advise("a name that starts with a digit needs quotes")
             }
-            "nodes" => error.help(STATEMENT),
-            "outputs" => error.help(OUTPUT),
-            _ => error.help(DECLARATION),
+            "nodes" => error.advise(STATEMENT),
+            "outputs" => error.advise(OUTPUT),
+            _ => error.advise(DECLARATION),
         }
     }
 
     fn unclosed(&self, brackets: Span, skipped: Span) -> Diagnostic {
         let at = skipped.start;
         let before = self.text[..at].trim_end();
-        let opening = Span::new(brackets.start, brackets.start + 1);
+        let opening = FileId::MAIN.span(brackets.start, brackets.start + 1);
         let open = &self.text[opening.range()];
         let close = match open {
             "(" => ")",
@@ -153,10 +155,13 @@ impl<'a> Slips<'a> {
                 error(message, self.token_span(at)).related(opening, format!("`{open}` opens"))
             }
             "," => self.expected("a value", at),
-            ":" if open == "(" => self.expected("`=`", at).help("an option is written `key=value`"),
-            _ if self.text[before.len()..at].contains('\n') => {
-                error(format!("missing `,` or `{close}` after this"), last_character(before))
+            ":" if open == "(" => {
+                self.expected("`=`", at).advise("an option is written `key=value`")
             }
+            _ if self.text[before.len()..at].contains('\n') => error(
+                format!("missing `,` or `{close}` after this"),
+                FileId::MAIN.last_character(before),
+            ),
             _ => self.expected(&format!("`,` or `{close}`"), at),
         }
     }
@@ -179,8 +184,8 @@ impl<'a> Slips<'a> {
         };
         let error = error(format!("expected {wanted}, found {shown}"), self.token_span(at));
         match found {
-            "+" | "-" | "*" | "/" => error.help(NO_ARITHMETIC),
-            "'" => error.help("strings take double quotes"),
+            "+" | "-" | "*" | "/" => error.advise(NO_ARITHMETIC),
+            "'" => error.advise("strings take double quotes"),
             _ => error,
         }
     }
@@ -202,6 +207,6 @@ impl<'a> Slips<'a> {
     }
 
     fn end_of_text(&self) -> Span {
-        last_character(self.text.trim_end())
+        FileId::MAIN.last_character(self.text.trim_end())
     }
 }

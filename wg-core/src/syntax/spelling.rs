@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::diagnostic::{Code, Diagnostic, Quoted, is_invisible};
-use crate::source::Span;
+use crate::source::FileId;
 
 /// Whether the language lets `name` go without quotes.
 pub(crate) fn is_bare_name(name: &str) -> bool {
@@ -40,13 +40,13 @@ pub(crate) fn unquote(literal: &str, offset: usize) -> Result<Cow<'_, str>, Diag
     while let Some((plain, escape)) = rest.split_once('\\') {
         out += &plain.replace("\r\n", "\n");
         let Some((c, after)) = unescape(escape) else {
-            let start = offset + Span::of_slice(escape, literal).start - 1;
+            let start = offset + FileId::MAIN.span_of(escape, literal).start - 1;
             let letter = escape.chars().next().map(String::from).unwrap_or_default();
             let shown = format!("\\{letter}");
             let message = format!("{} does not start a valid escape", Quoted(&shown));
             return Err(Diagnostic::new(Code::Syntax, message)
-                .at(Span::new(start, start + shown.len()))
-                .help(r"write `\\` for a backslash; the escapes are JSON's, and `\u{e9}`"));
+                .at(FileId::MAIN.span(start, start + shown.len()))
+                .advise(r"write `\\` for a backslash; the escapes are JSON's, and `\u{e9}`"));
         };
         out.push(c);
         rest = after;

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Quoted};
 use crate::model::{Dimension, DynamicDimension};
 use crate::types::Size;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Symbols {
     known: HashMap<String, (u32, Size)>,
 }
@@ -39,7 +39,7 @@ impl Symbols {
         let warning = (max != max_size).then(|| {
             let name = Quoted(name);
             let message = format!("{name} has the maximum {max}, so this {max_size} is ignored");
-            Diagnostic::new(Code::IgnoredBound, message).help(format_args!("write {max}"))
+            Diagnostic::new(Code::IgnoredBound, message).advise(format_args!("write {max}"))
         });
         (size.clone(), warning)
     }
@@ -56,5 +56,5 @@ pub(crate) fn check_maximum(dimension: &DynamicDimension) -> Result<(), Diagnost
 
 pub(crate) fn dynamic_in_v1() -> Diagnostic {
     Diagnostic::new(Code::DynInV1, "a `v1` graph has no dynamic sizes")
-        .help("write `v2` in the header")
+        .advise("write `v2` in the header")
 }

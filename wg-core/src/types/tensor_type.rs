@@ -40,6 +40,11 @@ impl TensorType {
         self.data_type
     }
 
+    /// The number of axes; 0 for a scalar.
+    pub fn rank(&self) -> usize {
+        self.shape.len()
+    }
+
     /// The size of each axis, or `None` if any is dynamic.
     pub fn static_shape(&self) -> Option<Vec<u32>> {
         let is_static = self.shape.iter().all(|size| matches!(size, Size::Fixed(_)));

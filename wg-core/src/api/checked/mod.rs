@@ -1,20 +1,17 @@
 //! A graph that passed the checker, and what can be asked of it.
 
-mod dot;
-mod index;
 mod queries;
 mod specialize;
 mod subgraph;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fmt;
-use std::sync::OnceLock;
 
-use self::index::{Index, Value};
-use crate::api::pipeline::Pipeline;
+use crate::api::pipeline::{Accepted, Pipeline};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::graph::check::Analysis;
-use crate::graph::draft::{Assertion, Draft};
+use crate::emit::dot;
+use crate::front::draft::Draft;
+use crate::graph::{Assertion, Graph, ValueId};
 use crate::model::GraphJson;
 use crate::types::TensorType;
 
@@ -24,33 +21,31 @@ use crate::types::TensorType;
 /// one builds in linear time.
 #[derive(Clone)]
 pub struct Checked {
-    analysis: Analysis,
+    pub(crate) typed: Graph,
     warnings: Vec<Diagnostic>,
     /// Graphs made from this one are checked with the same allowances.
     allowed: Vec<Code>,
-    index: OnceLock<Index>,
 }
 
 impl Checked {
-    pub(crate) fn new(analysis: Analysis, warnings: Vec<Diagnostic>, allowed: Vec<Code>) -> Self {
-        let index = OnceLock::new();
-        Self { analysis, warnings, allowed, index }
+    pub(crate) fn new(typed: Graph, warnings: Vec<Diagnostic>, allowed: Vec<Code>) -> Self {
+        Self { typed, warnings, allowed }
     }
 
     /// The graph, with any spelling that rustnn would misread replaced by the standard one.
     pub fn graph(&self) -> &GraphJson {
-        &self.analysis.graph
+        &self.typed.json
     }
 
     /// [`graph`](Self::graph), by value.
     pub fn into_graph(self) -> GraphJson {
-        self.analysis.graph
+        self.typed.json
     }
 
     /// The type of an input, a constant or a node's result; failing that, of the output with this
     /// name. `None` if there is no such name, or if an unknown operator hides the type.
     pub fn type_of(&self, value: &str) -> Option<&TensorType> {
-        self.value(value)?.ty.as_ref()
+        self.typed[self.value(value)?].ty.as_ref()
     }
 
     /// The warnings, in source order.
@@ -58,38 +53,36 @@ impl Checked {
         self.warnings.iter()
     }
 
-    fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::new(&self.analysis))
+    /// The graph for Graphviz: operators in boxes, types on edges, inputs in blue, constants in
+    /// grey and outputs in green. A name is shortened past 160 characters.
+    pub fn to_dot(&self) -> String {
+        dot::draw(&self.typed)
     }
 
-    fn value(&self, name: &str) -> Option<&Value> {
-        self.index().value(self.value_name(name)?)
+    /// The value with this name, or else the one that the output with this name exports.
+    fn value(&self, name: &str) -> Option<ValueId> {
+        self.typed.find(name).or_else(|| self.typed.find(self.graph().outputs.get(name)?))
     }
 
-    /// Checks a graph that was made from this one. `assertions` are by the name of the value.
+    /// The type assertions, by the name of the value.
+    fn assertions(&self) -> HashMap<String, Assertion> {
+        let values = self.typed.values.iter();
+        values
+            .filter_map(|value| Some((value.name.to_string(), *value.assertion.clone()?)))
+            .collect()
+    }
+
+    /// Checks a graph that was made from this one.
     fn check_derived(
         &self,
         graph: GraphJson,
-        assertions: &BTreeMap<String, Assertion>,
+        assertions: HashMap<String, Assertion>,
     ) -> Result<Self, Diagnostics> {
         let mut draft = Draft::from(graph);
-        for (index, node) in draft.graph.nodes.iter().enumerate() {
-            for (result, name) in node.results().iter().enumerate() {
-                let assertion = assertions.get(name).map(|ty| ((index, result), ty.clone()));
-                draft.hints.assertions.extend(assertion);
-            }
-        }
+        draft.hints.assertions = assertions;
         let pipeline = Pipeline { allowed: self.allowed.clone(), ..Pipeline::default() };
-        let outcome = pipeline.check_draft(draft);
-        Ok(Self::new(outcome.analysis, outcome.verdict?, pipeline.allowed))
-    }
-
-    /// `name` if a value has it, or else the value that the output `name` exports.
-    fn value_name<'a>(&'a self, name: &'a str) -> Option<&'a str> {
-        match self.index().value(name) {
-            Some(_) => Some(name),
-            None => self.graph().outputs.get(name).map(String::as_str),
-        }
+        let Accepted { graph, warnings, .. } = pipeline.check_draft(draft)?;
+        Ok(Self::new(graph, warnings, pipeline.allowed))
     }
 }
 

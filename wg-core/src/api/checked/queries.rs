@@ -7,45 +7,45 @@ use super::Checked;
 impl Checked {
     /// The node that computes a value. `None` for an input, a constant or an unknown name.
     pub fn producer(&self, value: &str) -> Option<usize> {
-        self.value(value)?.producer
+        Some(self.typed[self.value(value)?].producer()?.0)
     }
 
     /// The nodes that read a value, as an operand or in an option such as `bias`, in ascending
     /// order. `None` for an unknown name.
     pub fn consumers(&self, value: &str) -> Option<&[usize]> {
-        Some(&self.value(value)?.consumers)
+        Some(self.typed.uses().consumers(self.value(value)?))
     }
 
     /// The nodes that feed `node` within `depth` edges, or at any distance for `None`, in ascending
     /// order. `None` if there is no such node.
     pub fn predecessors(&self, node: usize, depth: Option<usize>) -> Option<Vec<usize>> {
-        reach(&self.index().predecessors, node, depth)
+        reach(&self.typed.uses().predecessors, node, depth)
     }
 
     /// The nodes that `node` feeds; see [`predecessors`](Self::predecessors).
     pub fn successors(&self, node: usize, depth: Option<usize>) -> Option<Vec<usize>> {
-        reach(&self.index().successors, node, depth)
+        reach(&self.typed.uses().successors, node, depth)
     }
 
     /// How many nodes feed `node` directly. `None` if there is no such node.
     pub fn in_degree(&self, node: usize) -> Option<usize> {
-        self.index().predecessors.get(node).map(Vec::len)
+        self.typed.uses().predecessors.get(node).map(Vec::len)
     }
 
     /// How many nodes `node` feeds directly. `None` if there is no such node.
     pub fn out_degree(&self, node: usize) -> Option<usize> {
-        self.index().successors.get(node).map(Vec::len)
+        self.typed.uses().successors.get(node).map(Vec::len)
     }
 
     /// Whether the node `to` reads a result of the node `from`.
     pub fn has_edge(&self, from: usize, to: usize) -> bool {
-        let successors = self.index().successors.get(from);
+        let successors = self.typed.uses().successors.get(from);
         successors.is_some_and(|nodes| nodes.binary_search(&to).is_ok())
     }
 
     /// Every edge once, as `(from, to)`, in ascending order.
     pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
-        let successors = self.index().successors.iter().enumerate();
+        let successors = self.typed.uses().successors.iter().enumerate();
         successors.flat_map(|(from, nodes)| nodes.iter().map(move |&to| (from, to)))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Checked;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Quoted, Report, Source, one_of};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Quoted, Report, one_of};
 use crate::model::{Dimension, DynamicDimension};
 
 impl Checked {
@@ -28,7 +28,7 @@ impl Checked {
             maxima.entry(dynamic.name.clone()).or_insert(dynamic.max_size);
             chosen.get(dynamic.name.as_str()).copied()
         };
-        let (mut graph, mut assertions) = (self.graph().clone(), self.analysis.assertions.clone());
+        let (mut graph, mut assertions) = (self.graph().clone(), self.assertions());
         let declared = graph.inputs.values_mut().flat_map(|input| &mut input.shape);
         let asserted = assertions.values_mut().flat_map(|ty| ty.sizes.iter_mut().flatten());
         for dimension in declared.chain(asserted) {
@@ -59,8 +59,8 @@ impl Checked {
         for &(name, size) in sizes {
             report.take(check_choice(name, size, &maxima));
         }
-        report.finish(Source::default())?;
-        self.check_derived(graph, &assertions)
+        report.finish(&[], &Nowhere)?;
+        self.check_derived(graph, assertions)
     }
 }
 
@@ -78,7 +78,8 @@ fn check_choice(name: &str, size: u32, maxima: &BTreeMap<String, u32>) -> Result
         }
         None => {
             let known = one_of(maxima.keys().take(20).map(|name| Quoted(name)));
-            Err(invalid(format!("unknown dynamic size {shown}")).help(format_args!("use {known}")))
+            Err(invalid(format!("unknown dynamic size {shown}"))
+                .advise(format_args!("use {known}")))
         }
     }
 }

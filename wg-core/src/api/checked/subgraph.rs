@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::Checked;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Quoted, Report, Source};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Quoted, Report};
 use crate::model::{Dimension, DynamicDimension, GraphJson, Node, OperandDesc};
 
 impl Checked {
@@ -34,10 +34,11 @@ impl Checked {
             ..GraphJson::empty()
         };
         let mut needed: HashSet<&str> = outputs.values().map(String::as_str).collect();
-        for node in whole.nodes.iter().rev() {
+        for (node, typed) in whole.nodes.iter().zip(&self.typed.nodes).rev() {
             let mut results = node.results().iter().map(String::as_str);
             if results.any(|name| needed.contains(name) && !cut.contains(name)) {
-                needed.extend(node.operands());
+                needed
+                    .extend(typed.operands.iter().map(|operand| &*self.typed[operand.value].name));
                 part.nodes.push(self.without_cut_results(node, &cut));
             }
         }
@@ -53,18 +54,19 @@ impl Checked {
             }
         }
         part.outputs = outputs;
-        report.finish(Source::default())?;
+        report.finish(&[], &Nowhere)?;
         // The others hold already, and may use names that the cut gives to no size.
-        let mut assertions = self.analysis.assertions.clone();
+        let mut assertions = self.assertions();
         assertions
             .retain(|name, assertion| assertion.is_only_source && !cut.contains(name.as_str()));
-        self.check_derived(part, &assertions)
+        self.check_derived(part, assertions)
     }
 
     fn find<'a>(&'a self, name: &'a str, report: &mut Report) -> Option<&'a str> {
-        let found = self.value_name(name);
+        let found = self.value(name).map(|id| &*self.typed[id].name);
         if found.is_none() {
-            let meant = report.speller.nearest(name, self.index().names());
+            let meant =
+                report.speller.nearest(name, self.typed.values.iter().map(|value| &*value.name));
             let error =
                 Diagnostic::new(Code::UnknownName, format!("unknown name {}", Quoted(name)));
             report.add(error.suggest(meant));
@@ -77,7 +79,7 @@ impl Checked {
         let mut node = node.clone();
         for name in node.outputs.iter_mut().flatten().filter(|name| cut.contains(name.as_str())) {
             let mut candidates = (1..).map(|number| format!("{name}__cut{number}"));
-            let fresh = candidates.find(|fresh| self.value_name(fresh).is_none());
+            let fresh = candidates.find(|fresh| self.value(fresh).is_none());
             let old = std::mem::replace(name, fresh.unwrap_or_default());
             if node.id == old {
                 node.id.clone_from(name);
@@ -99,7 +101,7 @@ impl Checked {
         let Some(ty) = self.type_of(name) else {
             let message =
                 format!("{} cannot become an input, since its type is unknown", Quoted(name));
-            return Err(Diagnostic::new(Code::UnknownType, message).help(crate::ops::ASSERT_TYPE));
+            return Err(Diagnostic::new(Code::UnknownType, message).advise(crate::ops::ASSERT_TYPE));
         };
         let sizes = ty.shape.iter().enumerate().map(|(axis, size)| {
             size.as_dimension().unwrap_or_else(|| {

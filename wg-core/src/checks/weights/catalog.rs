@@ -95,7 +95,7 @@ impl Catalog {
             match alike {
                 [a, b, ..] => {
                     error(format!("{shown} could be {} or {} in {file}", Quoted(a), Quoted(b)))
-                        .help("give the exact name in `@weights`")
+                        .advise("give the exact name in `@weights`")
                 }
                 _ => {
                     let names = self.tensors.keys().chain(self.by_normal_name.keys());
@@ -133,13 +133,15 @@ impl Stored<'_> {
         if !has_type || self.entry.shape.as_ref().is_some_and(|found| *found != stored_shape) {
             let error = mismatch(format!("is {}", self.describe()));
             return Err(match is_packed {
-                true => error.help(format_args!("it must be packed, as u8{}", list(stored_shape))),
+                true => {
+                    error.advise(format_args!("it must be packed, as u8{}", list(stored_shape)))
+                }
                 false => error,
             });
         }
         if is_packed && self.catalog.packing != (Packing::AsBytes { is_marked: true }) {
             return Err(mismatch("is not marked as packed".to_owned())
-                .help(format_args!("the file's metadata needs \"{PACKED_MARKER}\": \"1\"")));
+                .advise(format_args!("the file's metadata needs \"{PACKED_MARKER}\": \"1\"")));
         }
         let needed = data_type.byte_length(shape) / if is_bf16 { 2 } else { 1 };
         match bytes.end - bytes.start {

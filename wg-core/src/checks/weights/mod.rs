@@ -9,9 +9,10 @@ use std::ops::Range;
 
 pub(crate) use catalog::Catalog;
 
-use crate::diagnostic::Report;
-use crate::graph::place::{DeclPart, Locator, Place};
-use crate::model::{ConstInit, GraphJson};
+use crate::diagnostic::{Diagnostic, Report};
+use crate::graph::{Definition, Graph};
+use crate::model::ConstInit;
+use crate::source::Part;
 
 /// Where a constant's bytes are in the weights file.
 #[derive(Debug, Clone, PartialEq)]
@@ -35,24 +36,18 @@ impl Extent {
 /// By the name of the constant.
 pub(crate) type Extents = BTreeMap<String, Extent>;
 
-pub(crate) fn check(
-    graph: &GraphJson,
-    catalog: &Catalog,
-    locator: &Locator,
-    report: &mut Report,
-) -> Extents {
+pub(crate) fn check(graph: &Graph, catalog: &Catalog, report: &mut Report) -> Extents {
     let mut extents = Extents::new();
-    for (name, constant) in &graph.consts {
+    for value in graph.values.iter().filter(|value| value.definition == Definition::Constant) {
+        let Some((name, constant)) = graph.json.consts.get_key_value(&*value.name) else {
+            continue;
+        };
         let ConstInit::Weights { r#ref } = &constant.init else {
             continue;
         };
-        let span = |part| locator.span(Place::Const(name, part));
-        let extent = catalog
-            .find(name, r#ref, &mut report.speller)
-            .map_err(|error| error.at(span(DeclPart::Init)))
-            .and_then(|stored| {
-                stored.fit(name, constant).map_err(|error| error.at(span(DeclPart::Type)))
-            });
+        let at = |part| move |error: Diagnostic| error.at(value.place.origin.part(part));
+        let extent = (catalog.find(name, r#ref, &mut report.speller).map_err(at(Part::Init)))
+            .and_then(|stored| stored.fit(name, constant).map_err(at(Part::Type)));
         extents.extend(report.take(extent).map(|extent| (name.clone(), extent)));
     }
     extents

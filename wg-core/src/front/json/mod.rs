@@ -10,11 +10,18 @@ pub(crate) use source_map::source_map;
 use crate::diagnostic::limits::{check_length, too_deep};
 use crate::diagnostic::{Code, Diagnostic, clip, nearest};
 use crate::model::GraphJson;
-use crate::source::{Span, last_character};
+use crate::source::FileId;
 
 pub(crate) fn read_graph(text: &str) -> Result<GraphJson, Diagnostic> {
     check_length(text.len() as u64)?;
-    read(text).map_err(|error| explain(&error, text))
+    let graph: GraphJson = read(text).map_err(|error| explain(&error, text))?;
+    graph.check_nesting().map_err(|(error, option)| {
+        let key = |(node, key): (usize, &str)| {
+            Some(source_map(text).nodes.get(node)?.options.get(key)?.key)
+        };
+        option.and_then(key).into_iter().fold(error, Diagnostic::at)
+    })?;
+    Ok(graph)
 }
 
 pub(crate) fn read<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<T> {
@@ -26,7 +33,7 @@ fn explain(error: &serde_json::Error, text: &str) -> Diagnostic {
     let full = error.to_string();
     let cause = full.rsplit_once(" at line ").map_or(&*full, |(cause, _)| cause);
     let end = offset(text, error.line(), error.column());
-    let mut span = last_character(&text[..end]);
+    let mut span = FileId::MAIN.last_character(&text[..end]);
     if cause == "recursion limit exceeded" {
         return too_deep().at(span);
     }
@@ -37,7 +44,7 @@ fn explain(error: &serde_json::Error, text: &str) -> Diagnostic {
         let wrong = quoted.next().unwrap_or_default();
         meant = nearest(wrong, quoted);
         if let Some(start) = text[..end].rfind(&format!("\"{wrong}\"")) {
-            span = Span::new(start, start + wrong.len() + 2);
+            span = FileId::MAIN.span(start, start + wrong.len() + 2);
         }
     }
     let message = format!("invalid graph JSON: {}", clip(cause));

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::value::RawValue;
 
-use crate::graph::place::{DeclSpans, NodeSpans, OptionSpans, SourceMap};
+use crate::front::source_map::{DeclSpans, NodeSpans, OptionSpans, SourceMap};
+use crate::source::FileId;
 use crate::source::Span;
 
 /// One JSON value within the whole text.
@@ -16,7 +17,7 @@ struct Part<'a> {
 
 impl<'a> Part<'a> {
     fn child(self, raw: &RawValue) -> Self {
-        let span = Span::of_slice(raw.get(), self.text);
+        let span = FileId::MAIN.span_of(raw.get(), self.text);
         Self { span, ..self }
     }
 
@@ -39,7 +40,7 @@ impl<'a> Part<'a> {
     fn key_span(self) -> Span {
         let before = &self.text[..self.span.start];
         let close = before.rfind('"').unwrap_or_default();
-        Span::new(before[..close].rfind('"').unwrap_or(close), close + 1)
+        FileId::MAIN.span(before[..close].rfind('"').unwrap_or(close), close + 1)
     }
 }
 
@@ -55,7 +56,7 @@ fn entries<T>(object: Option<&Part>, spans: impl Fn(Part) -> T) -> HashMap<Strin
 
 /// `text` must be JSON that reads as a graph.
 pub(crate) fn source_map(text: &str) -> SourceMap {
-    let span = Span::new(0, text.len());
+    let span = FileId::MAIN.span(0, text.len());
     let graph = Part { text, span }.fields();
     let nodes = graph.get("nodes").into_iter().flat_map(|list| list.items());
     SourceMap {

@@ -6,6 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Quoted, list, nearest};
 use crate::model::{ConstDecl, ConstInit};
 use crate::model::{DataType, element_count};
 use crate::model::{Filler, pack};
+use crate::source::FileId;
 use crate::source::Span;
 use crate::syntax::tree::{Annotation, Call, Declaration, Digits, Expr};
 
@@ -22,8 +23,8 @@ pub(super) fn lower(declaration: &Declaration, filler: &mut Filler) -> Lowered<C
         [first, second, ..] => {
             let message = format!("{} has two initializers", Quoted(&declaration.name.text));
             return Err(invalid(message, second.span())
-                .related(first.span(), "the first is".into())
-                .help("keep one"));
+                .related(first.span(), "the first is")
+                .advise("keep one"));
         }
     };
     Ok(ConstDecl { data_type, shape, init })
@@ -47,11 +48,12 @@ fn initializer(
         ("@scalar", [expr @ (Expr::Number(_) | Expr::Name(_))], []) => {
             let number = number_in(expr)?;
             if number.is_finite() {
+                number.to_scalar(data_type).map_err(|error| error.at(expr.span()))?;
                 let value = number.to_json();
                 return Ok(ConstInit::Scalar { value });
             }
             let filled = filler.fill(element(expr, data_type)?, data_type, shape);
-            filled.map_err(|message| Diagnostic::new(Code::Limit, message).at(call.span))?
+            filled.map_err(|error| error.at(call.span))?
         }
         ("@values", [values], []) => pack(&elements(values, data_type, shape)?, data_type),
         ("@bytes", [Expr::List(items, _)], []) => {
@@ -74,7 +76,7 @@ fn misused(call: &Call) -> Diagnostic {
     }
     let error = invalid(format!("unknown initializer {}", Quoted(name)), call.name.span);
     match nearest(name, INITIALIZERS.map(|(known, _)| known)) {
-        None => error.help("use `@weights`, `@scalar`, `@values` or `@bytes`"),
+        None => error.advise("use `@weights`, `@scalar`, `@values` or `@bytes`"),
         meant => error.suggest(meant),
     }
 }
@@ -82,7 +84,7 @@ fn misused(call: &Call) -> Diagnostic {
 fn byte(digits: Digits) -> Lowered<u8> {
     digits.text.parse().map_err(|_| {
         let message = format!("a byte is from 0 to 255, but this is {}", Quoted(digits.text));
-        invalid(message, digits.span).help("to give elements instead of bytes, use `@values`")
+        invalid(message, digits.span).advise("to give elements instead of bytes, use `@values`")
     })
 }
 
@@ -99,8 +101,8 @@ fn byte_list(list: Digits) -> Lowered<Vec<u8>> {
             bytes.push(byte);
             continue;
         }
-        let start = list.span.start + Span::of_slice(text, list.text).start;
-        let span = Span::new(start, start + text.len().max(1));
+        let start = list.span.start + FileId::MAIN.span_of(text, list.text).start;
+        let span = FileId::MAIN.span(start, start + text.len().max(1));
         if text.is_empty() || text.contains(char::is_whitespace) {
             return Err(Diagnostic::new(Code::Syntax, "put one `,` between bytes").at(span));
         }
@@ -111,7 +113,7 @@ fn byte_list(list: Digits) -> Lowered<Vec<u8>> {
 
 fn element(expr: &Expr, data_type: DataType) -> Lowered<u64> {
     let bits = number_in(expr)?.to_bits(data_type);
-    bits.map_err(|message| invalid(message, expr.span()))
+    bits.map_err(|error| error.at(expr.span()))
 }
 
 /// The bits of each element of `@values`, which is flat or nested like the shape.
@@ -149,7 +151,7 @@ fn flatten<'t, 'a>(
         (_, [size, ..]) => {
             let message = format!("{ty} needs a list of {size} here");
             return Err(invalid(message, expr.span())
-                .help("`@values` is one flat list, or lists nested like the shape"));
+                .advise("`@values` is one flat list, or lists nested like the shape"));
         }
     }
     Ok(())

@@ -11,21 +11,16 @@ use std::collections::{BTreeMap, HashMap};
 pub(crate) use source_map::Origins;
 
 use crate::diagnostic::{Code, Diagnostic, Quoted, Report};
-use crate::graph::draft::Draft;
+use crate::front::draft::Draft;
 use crate::model::Filler;
 use crate::model::{GraphJson, OperandDesc};
 use crate::syntax::tree::{Declaration, File, Name};
 
 type Lowered<T> = Result<T, Diagnostic>;
 
-/// Given an operator and how many literals precede one among its operands, the option that the
-/// literal was probably meant for. Only the wording of an error depends on it.
-pub(crate) type OptionGuess = fn(&str, usize) -> Option<&'static str>;
-
 pub(crate) fn lower<'t>(
     file: &'t File<'t>,
     text: &str,
-    guess: OptionGuess,
     report: &mut Report,
 ) -> (Draft, Origins<'t>) {
     let mut draft = Draft::from(GraphJson::empty());
@@ -47,7 +42,7 @@ pub(crate) fn lower<'t>(
     failed.extend(missing(&file.inputs, &graph.inputs));
     failed.extend(missing(&file.consts, &graph.consts));
 
-    let origins = nodes::lower(file, text, guess, &mut draft, report);
+    let origins = nodes::lower(file, text, &mut draft, report);
     (draft, origins)
 }
 
@@ -85,7 +80,7 @@ fn input(declaration: &Declaration) -> Lowered<OperandDesc> {
     if let Some(annotation) = declaration.annotations.first() {
         return Err(Diagnostic::new(Code::Syntax, "an input has no initializer")
             .at(annotation.span())
-            .help("move the declaration to the `consts` block"));
+            .advise("move the declaration to the `consts` block"));
     }
     types::input(&declaration.ty)
 }

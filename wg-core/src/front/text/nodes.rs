@@ -6,16 +6,15 @@ use serde_json::{Map, Value};
 
 use super::source_map::{Origin, Origins};
 use super::values::{self, Words, is_dyn};
-use super::{Lowered, OptionGuess, types};
+use super::{Lowered, types};
 use crate::diagnostic::{Code, Diagnostic, Quoted, Report, clip};
-use crate::graph::draft::Draft;
+use crate::front::draft::Draft;
 use crate::model::{Node, OPERAND_KEYS};
 use crate::syntax::tree::{Call, Expr, File, Statement};
 
 pub(super) fn lower<'t>(
     file: &'t File<'t>,
     text: &str,
-    guess: OptionGuess,
     draft: &mut Draft,
     report: &mut Report,
 ) -> Origins<'t> {
@@ -23,7 +22,6 @@ pub(super) fn lower<'t>(
     let mut lowering = Lowering {
         file,
         text,
-        guess,
         draft,
         origins: Vec::with_capacity(file.statements.len()),
         fresh_names: None,
@@ -40,7 +38,6 @@ pub(super) fn lower<'t>(
 struct Lowering<'t, 'd> {
     file: &'t File<'t>,
     text: &'d str,
-    guess: OptionGuess,
     draft: &'d mut Draft,
     origins: Vec<Origin<'t>>,
     fresh_names: Option<FreshNames<'t>>,
@@ -49,9 +46,9 @@ struct Lowering<'t, 'd> {
 impl<'t> Lowering<'t, '_> {
     fn statement(&mut self, statement: &'t Statement<'t>) -> Lowered<()> {
         let mut assertions = Vec::new();
-        for (result, target) in statement.targets.iter().enumerate() {
+        for target in &statement.targets {
             if let Some(ty) = &target.assertion {
-                assertions.push((result, types::assertion(ty)?));
+                assertions.push((target.name.text.to_string(), types::assertion(ty)?));
             }
         }
         let names = statement.targets.iter().map(|target| &*target.name.text);
@@ -67,11 +64,8 @@ impl<'t> Lowering<'t, '_> {
         if statement.is_bracketed {
             node.outputs = Some(names.map(str::to_owned).collect());
         }
-        let index = self.push(node, &statement.value, Some(statement));
-        for (result, assertion) in assertions {
-            let place = (index, result);
-            self.draft.hints.assertions.insert(place, assertion);
-        }
+        self.push(node, &statement.value, Some(statement));
+        self.draft.hints.assertions.extend(assertions);
         Ok(())
     }
 
@@ -133,7 +127,7 @@ impl<'t> Lowering<'t, '_> {
     fn literal_statement(&self, literal: &Expr) -> Diagnostic {
         let message = "a node is a call or another value's name, not a literal";
         let error = Diagnostic::new(Code::LiteralOperand, message).at(literal.span());
-        error.help(self.constant_advice(literal))
+        error.advise(self.constant_advice(literal))
     }
 
     fn literal_operand(&self, call: &Call, argument: &Expr, literal: &Expr) -> Diagnostic {
@@ -143,28 +137,28 @@ impl<'t> Lowering<'t, '_> {
             Diagnostic::new(Code::LiteralOperand, message).at(expr.span())
         };
         if let Expr::Name(word) = literal {
-            return error(literal).help(format_args!(
+            return error(literal).advise(format_args!(
                 "name the option that it is for, or write \"{}\" for a value with that name",
                 word.text
             ));
         }
         if matches!(literal, Expr::List(..)) && argument.span() != literal.span() {
-            return error(literal).help("a list of operands cannot hold another list");
+            return error(literal).advise("a list of operands cannot hold another list");
         }
         let from_here = call.positional.iter();
         let literals = from_here.filter(|other| other.span().start >= argument.span().start);
         let named: Option<Vec<_>> = (literals.enumerate())
             .map(|(nth, literal)| {
-                let key = (self.guess)(&call.name.text, nth)?;
+                let key = crate::ops::find(&call.name.text)?.named_argument(nth)?;
                 Some(format!("{key}={}", &self.text[literal.span().range()]))
             })
             .collect();
         match named {
-            Some(named) => error(argument).help(format_args!(
+            Some(named) => error(argument).advise(format_args!(
                 "arguments that are not tensors are named: write {}",
                 Quoted(&named.join(", "))
             )),
-            None => error(argument).help(self.constant_advice(argument)),
+            None => error(argument).advise(self.constant_advice(argument)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::graph::place::{DeclSpans, NodeSpans, OptionSpans, SourceMap};
+use crate::front::source_map::{DeclSpans, NodeSpans, OptionSpans, SourceMap};
 use crate::source::Span;
 use crate::syntax::tree::{Declaration, Expr, File, Statement};
 

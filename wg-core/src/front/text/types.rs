@@ -3,8 +3,8 @@
 use super::Lowered;
 use super::values::{dynamic_dimension, is_dyn, whole_u32};
 use crate::diagnostic::limits::check_rank;
-use crate::diagnostic::{Code, Diagnostic, Quoted, one_of};
-use crate::graph::draft::Assertion;
+use crate::diagnostic::{Code, Diagnostic, Quoted};
+use crate::graph::Assertion;
 use crate::model::DataType;
 use crate::model::{Dimension, OperandDesc};
 use crate::syntax::tree::{Expr, Name, Type};
@@ -37,14 +37,7 @@ pub(super) fn assertion(ty: &Type) -> Lowered<Assertion> {
 }
 
 fn data_type(name: &Name) -> Lowered<DataType> {
-    DataType::from_short_name(&name.text).ok_or_else(|| {
-        let message = format!("unknown data type {}", Quoted(&name.text));
-        let error = Diagnostic::new(Code::UnknownDtype, message).at(name.span);
-        match DataType::from_habit(&name.text) {
-            Some(meant) => error.help(format_args!("write `{meant}`")),
-            None => error.help(format_args!("use {}", one_of(DataType::ALL))),
-        }
-    })
+    DataType::from_short_name(&name.text).ok_or_else(|| DataType::unknown(&name.text).at(name.span))
 }
 
 fn sizes<T>(ty: &Type, size: impl Fn(&Expr) -> Lowered<T>) -> Lowered<Vec<T>> {
@@ -62,8 +55,10 @@ fn dimension(expr: &Expr) -> Lowered<Dimension> {
         _ => "batch",
     };
     let example = format!("dyn(\"{dynamic_name}\", 8)");
-    Err(Diagnostic::new(Code::InvalidShape, "expected a size").at(expr.span()).help(format_args!(
-        "write a number, or a name and a maximum for a dynamic size: {}",
-        Quoted(&example)
-    )))
+    Err(Diagnostic::new(Code::InvalidShape, "expected a size").at(expr.span()).advise(
+        format_args!(
+            "write a number, or a name and a maximum for a dynamic size: {}",
+            Quoted(&example)
+        ),
+    ))
 }

@@ -29,7 +29,7 @@ pub(super) fn number(digits: Digits) -> Lowered<Number> {
         };
         let message = format!("{} {problem}", Quoted(digits.text));
         let error = Diagnostic::new(Code::InvalidNumber, message);
-        error.at(digits.span).help(advice)
+        error.at(digits.span).advise(advice)
     })
 }
 
@@ -69,7 +69,7 @@ pub(super) fn dynamic_dimension(call: &Call) -> Lowered<DynamicDimension> {
         }),
         _ => Err(Diagnostic::new(Code::Syntax, "`dyn` takes a name and a maximum size")
             .at(call.span)
-            .help("write it like `dyn(\"batch\", 8)`")),
+            .advise("write it like `dyn(\"batch\", 8)`")),
     }
 }
 
@@ -103,7 +103,7 @@ pub(super) fn value(expr: &Expr, words: Words) -> Lowered<Value> {
         Expr::Call(call) if is_dyn(call) => Ok(dynamic_dimension(call)?.to_value()),
         Expr::Call(call) => Err(Diagnostic::new(Code::Syntax, "a call cannot stand here")
             .at(call.span)
-            .help("only operands are computed; other options are fixed when the graph is built")),
+            .advise("only operands are computed; other options are fixed when the graph is built")),
     }
 }
 

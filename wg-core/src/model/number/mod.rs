@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use self::narrow::{f16_bits, is_tie, round_to_f16};
 use crate::diagnostic::limits::{MAX_FILL_BYTES, MAX_TOTAL_FILL_BYTES, MIB};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::model::DataType;
 
 /// From here on, an `f64` may be a whole number only because it was rounded.
@@ -64,8 +65,7 @@ impl Number {
     /// The `value` of a `scalar` initializer: the number as written, unless a reader would then
     /// round it twice and miss the nearest float, in which case it is that float. An error if JSON
     /// would hide a fraction from an integer type.
-    #[allow(dead_code)]
-    pub(crate) fn to_scalar(self, data_type: DataType) -> Result<Value, String> {
+    pub(crate) fn to_scalar(self, data_type: DataType) -> Result<Value, Diagnostic> {
         let written = self.to_json();
         if data_type.integer_range().is_some() {
             return if self.hides_a_fraction() { Err(self.misfit(data_type)) } else { Ok(written) };
@@ -145,7 +145,7 @@ impl Number {
     }
 
     /// The bits of one element, or why the type cannot hold the number.
-    pub(crate) fn to_bits(self, data_type: DataType) -> Result<u64, String> {
+    pub(crate) fn to_bits(self, data_type: DataType) -> Result<u64, Diagnostic> {
         if let Some(range) = data_type.integer_range() {
             return match self.whole() {
                 Some(integer) if range.contains(&integer) => {
@@ -156,9 +156,9 @@ impl Number {
         }
         let rounded = self.cast(data_type).to_f64();
         if self.is_finite() && rounded.is_infinite() {
-            return Err(format!(
-                "{self} is too large for {data_type}; write `inf` or `-inf` for an infinity"
-            ));
+            let message = format!("{self} is too large for {data_type}");
+            return Err(Diagnostic::new(Code::InvalidConstant, message)
+                .advise("write `inf` or `-inf` for an infinity"));
         }
         Ok(match data_type {
             DataType::Float16 => f16_bits(rounded).into(),
@@ -167,19 +167,21 @@ impl Number {
     }
 
     /// Why an integer type cannot hold the number.
-    fn misfit(self, data_type: DataType) -> String {
+    fn misfit(self, data_type: DataType) -> Diagnostic {
+        let invalid = |message| Diagnostic::new(Code::InvalidConstant, message);
         match data_type.integer_range() {
-            _ if self.hides_a_fraction() => {
-                format!("this number has a fraction, but {data_type} holds only whole numbers")
+            _ if self.hides_a_fraction() => invalid(format!(
+                "this number has a fraction, but {data_type} holds only whole numbers"
+            )),
+            Some(range) if self.whole().is_some() || self.to_f64().fract() != 0.0 => {
+                invalid(format!(
+                    "{self} does not fit {data_type}, which holds the whole numbers from {} to {}",
+                    range.start(),
+                    range.end()
+                ))
             }
-            Some(range) if self.whole().is_some() || self.to_f64().fract() != 0.0 => format!(
-                "{self} does not fit {data_type}, which holds the whole numbers from {} to {}",
-                range.start(),
-                range.end()
-            ),
-            _ => format!(
-                "{self} is not exact as {data_type}\nhelp: write an integer in its range, with no `.` or exponent"
-            ),
+            _ => invalid(format!("{self} is not exact as {data_type}"))
+                .advise("write an integer in its range, with no `.` or exponent"),
         }
     }
 }
@@ -234,15 +236,15 @@ impl Filler {
         bits: u64,
         data_type: DataType,
         shape: &[u32],
-    ) -> Result<Vec<u8>, String> {
+    ) -> Result<Vec<u8>, Diagnostic> {
         let length = usize::try_from(data_type.byte_length(shape)).unwrap_or(usize::MAX);
         if length > MAX_FILL_BYTES || self.used + length > MAX_TOTAL_FILL_BYTES {
-            return Err(format!(
-                "this `@scalar` has to be stored as bytes, and the limit is {} MiB for one and {} MiB \
-                 for a graph\nhelp: declare it with the shape `[]` and `expand` it",
-                MAX_FILL_BYTES / MIB,
-                MAX_TOTAL_FILL_BYTES / MIB
-            ));
+            let (one, all) = (MAX_FILL_BYTES / MIB, MAX_TOTAL_FILL_BYTES / MIB);
+            let message = format!(
+                "this `@scalar` has to be stored as bytes, and the limit is {one} MiB for one and {all} MiB for a graph"
+            );
+            return Err(Diagnostic::new(Code::Limit, message)
+                .advise("declare it with the shape `[]` and `expand` it"));
         }
         self.used += length;
         let element = pack(&[bits], data_type);
@@ -253,6 +255,10 @@ impl Filler {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn message(error: Diagnostic) -> String {
+        error.message().to_owned()
+    }
 
     fn decode_f16(bits: u16) -> f64 {
         let (exponent, fraction) = (i32::from(bits >> 10), f64::from(bits & 0x3ff));
@@ -298,7 +304,7 @@ mod tests {
     }
 
     fn bits(text: &str, data_type: DataType) -> Result<u64, String> {
-        Number::parse(text).unwrap().to_bits(data_type)
+        Number::parse(text).unwrap().to_bits(data_type).map_err(message)
     }
 
     /// A tie's exact digits, and decimals on each side that are too close for `f64` to tell.
@@ -314,7 +320,7 @@ mod tests {
     fn readings(text: &str, data_type: DataType) -> [Result<u64, String>; 2] {
         let value = Number::parse(text).unwrap().to_scalar(data_type).unwrap();
         let narrowed = Number::Float((value.as_f64().unwrap() as f32).into());
-        [narrowed.to_bits(data_type), bits(&value.to_string(), data_type)]
+        [narrowed.to_bits(data_type).map_err(message), bits(&value.to_string(), data_type)]
     }
 
     #[test]
@@ -341,14 +347,20 @@ mod tests {
         assert_eq!(bits("1152921573326323713", DataType::Float32), Ok(0x5d80_0001));
         assert_eq!(bits("65519.9999999999999999", DataType::Float16), Ok(0x7bff));
         assert_eq!(readings("1.00048829", DataType::Float16), [Ok(0x3c01), Ok(0x3c01)]);
-        assert_eq!(Number::Float(0.1).to_scalar(DataType::Float16), Ok(0.1.into()));
+        assert_eq!(
+            Number::Float(0.1).to_scalar(DataType::Float16).map_err(message),
+            Ok(0.1.into())
+        );
     }
 
     #[test]
     fn no_fraction_is_lost_in_an_integer_type() {
         for text in ["4503599627370497.5", "1.00000000000000001", "-0.99999999999999999999e3"] {
             let number = Number::parse(text).unwrap();
-            assert!(number.to_bits(DataType::Int64).unwrap_err().contains("fraction"), "{text}");
+            assert!(
+                number.to_bits(DataType::Int64).unwrap_err().message().contains("fraction"),
+                "{text}"
+            );
             assert!((-number).to_scalar(DataType::Int64).is_err(), "{text}");
         }
         assert_eq!(bits("4503599627370497.0", DataType::Int64), Ok(4_503_599_627_370_497));

@@ -50,15 +50,15 @@ fn conv2d(call: &mut Call) -> Outcome {
     call.unify(channels.size, &(per_group.size * groups), |code| {
         let message = format!("input channels differ: {} but {}", input.tensor, filter.tensor);
         call.error(code, message)
-            .help(format_args!("{channels} must equal {per_group} times `groups` ({groups})"))
+            .advise(format_args!("{channels} must equal {per_group} times `groups` ({groups})"))
             .note(format_args!("the layouts are \"{}\" and \"{}\"", input.layout, filter.layout))
     })?;
-    if !out_channels.size.can_be_multiple_of(&Size::Fixed(groups)) {
+    call.require_multiple(out_channels.size, &Size::Fixed(groups), || {
         let message =
             format!("`groups` ({groups}) does not divide the output channels: {}", filter.tensor);
         let error = call.option_error(Code::ShapeMismatch, "groups", message);
-        return Err(error.help(format_args!("{out_channels} must be a multiple of {groups}")));
-    }
+        error.advise(format_args!("{out_channels} must be a multiple of {groups}"))
+    })?;
     require_bias(call, out_channels.size)?;
     let mut slides = Slide::both(call, input, &filter.extent());
     apply_auto_pad(call, &mut slides, |_, slide| slide.same_padding())?;
@@ -116,7 +116,7 @@ fn asked_size(call: &Call, slide: &Slide, asked: i128) -> Outcome<Size> {
         let message =
             format!("`outputSizes` asks for a {direction} of {asked}, but {}", slide.input.tensor);
         let error = call.option_error(code, "outputSizes", message);
-        error.help(format_args!("it can be from {least} to {most}"))
+        error.advise(format_args!("it can be from {least} to {most}"))
     })?;
     Ok(asked)
 }

@@ -56,7 +56,7 @@ fn refuse_batches(call: &Call) -> Outcome<()> {
     }
     let message = "WebNN has no batched gather, so `batchDimensions` can only be 0";
     let error = call.option_error(Code::InvalidOption, "batchDimensions", message);
-    Err(error.help("use `gatherND`, with the batch among the coordinates"))
+    Err(error.advise("use `gatherND`, with the batch among the coordinates"))
 }
 
 /// The shape of `indices`, which is the input's except along the axis.
@@ -78,7 +78,7 @@ fn slice_shape(call: &Call) -> Outcome<Vec<Size>> {
         let message = format!("the coordinates do not fit: {input} but {indices}");
         let advice =
             format!("{coordinates} must be a static size from 1 to the rank, {}", input.rank());
-        return Err(call.operand_error(Code::ShapeMismatch, indices, message).help(advice));
+        return Err(call.operand_error(Code::ShapeMismatch, indices, message).advise(advice));
     };
     Ok([&indices.shape()[..coordinates.index], unindexed].concat())
 }

@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::prelude::*;
 use crate::diagnostic::list;
-use crate::graph::place::NodePart;
 use crate::model::Dimension;
+use crate::source::Part;
 
 pub(super) const OPS: &[Op] = &[
     op("reshape", "The same elements in another shape.")
@@ -61,7 +61,7 @@ pub(super) const OPS: &[Op] = &[
         .known_as(&["broadcastto", "broadcast"])
         .result(|call| {
             let (input, shape) = (call.input(), call.sizes("newShape"));
-            call.broadcast_to(input, shape, NodePart::Call)?;
+            call.broadcast_to(input, shape, Part::Whole)?;
             Ok(input.reshaped(shape.iter().cloned()))
         }),
     op("tile", "Repeats the input along each axis.")
@@ -106,7 +106,7 @@ fn reshape(call: &mut Call) -> Outcome {
 fn reshape_as_squeeze(call: &mut Call) -> Outcome {
     if call.is_given("newShape") {
         let message = "`axes` stands in place of `newShape`, but both are given";
-        return Err(call.option_error(Code::InvalidOption, "axes", message).help("keep one"));
+        return Err(call.option_error(Code::InvalidOption, "axes", message).advise("keep one"));
     }
     let result = squeeze(call)?;
     let new_shape = result.shape.iter().map(|size| match size.as_dimension()? {
@@ -134,7 +134,7 @@ fn squeeze(call: &Call) -> Outcome {
         let axis = input.axis(index);
         call.unify(axis.size, &Size::ONE, |code| {
             let error = call.option_error(code, "axes", format_args!("{axis} is not 1: {input}"));
-            error.help("only an axis of size 1 can be removed")
+            error.advise("only an axis of size 1 can be removed")
         })?;
     }
     let kept = (0..input.rank()).filter(|axis| !axes.contains(axis));

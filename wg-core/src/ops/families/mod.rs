@@ -42,7 +42,8 @@ mod prelude {
     pub(super) use super::{ANY_INPUT, FLOAT_INPUT, SIGNED_INPUT};
     pub(super) use crate::diagnostic::Code;
     pub(super) use crate::model::DataType;
-    pub(super) use crate::ops::call::{Argument, Call, Tensor};
+    pub(super) use crate::ops::bound::Argument;
+    pub(super) use crate::ops::call::{Call, Tensor};
     pub(super) use crate::ops::entry::*;
     pub(super) use crate::ops::respell::Edit;
     pub(super) use crate::types::Size;

@@ -29,7 +29,7 @@ pub(super) const OPS: &[Op] = &[
             let (input, axis) = (call.input(), call.axis("axis"));
             if axis >= input.rank() {
                 let message = format!("`axis` is {axis} by default, but {input}");
-                return Err(call.error(Code::InvalidOption, message).help("write `axis=0`"));
+                return Err(call.error(Code::InvalidOption, message).advise("write `axis=0`"));
             }
             per_feature(call, &["mean", "variance", "scale", "bias"], &[axis])
         }),
@@ -66,7 +66,7 @@ pub(super) const OPS: &[Op] = &[
             }
             per_feature(call, &["scale", "bias"], &Vec::from_iter(1..rank)).map_err(|error| {
                 let last = rank.saturating_sub(1);
-                error.help(format_args!(
+                error.advise(format_args!(
                     "`axes` defaults to all but the first; for only the last, write `axes=[{last}]`"
                 ))
             })

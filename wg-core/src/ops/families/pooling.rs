@@ -91,7 +91,7 @@ fn asked_extent(call: &Call, slides: &[Slide; 2], asked: [Size; 2]) -> Outcome<[
         let [asked, down, up] = [&asked, &down, &up].map(list);
         let message = format!("`outputSizes` is {asked}, but {}", call.input());
         let error = call.option_error(code, "outputSizes", message);
-        error.help(format_args!("it must be {down} to round down, or {up} to round up"))
+        error.advise(format_args!("it must be {down} to round down, or {up} to round up"))
     };
     let rounds_down = down.iter().zip(&asked).all(|(a, b)| a.compare(b) != Verdict::Never);
     for (steps, asked) in if rounds_down { &down } else { &up }.iter().zip(&asked) {

@@ -35,11 +35,11 @@ fn blockwise(call: &Call, result: DataType) -> Outcome {
     call.require_shape("zeroPoint", scale.shape(), "that of `scale`")?;
     for axis in 0..input.rank() {
         let (whole, blocks) = (input.axis(axis), scale.axis(axis));
-        if !whole.size.can_be_multiple_of(blocks.size) {
+        call.require_multiple(whole.size, blocks.size, || {
             let message = format!("the blocks are uneven: {input} but {scale}");
             let error = call.operand_error(Code::ShapeMismatch, scale, message);
-            return Err(error.help(format_args!("{blocks} must divide {whole}")));
-        }
+            error.advise(format_args!("{blocks} must divide {whole}"))
+        })?;
     }
     Ok(input.ty.with_data_type(result))
 }

@@ -96,7 +96,7 @@ fn sequence(call: &Call, gates: i128, states: &[&str]) -> Outcome<Vec<TensorType
     let steps = call.unify(&input.shape()[0], &Size::Fixed(call.int("steps")), |code| {
         let message = format!("`steps` is {}, but {input}", call.int("steps"));
         let error = call.option_error(code, "steps", message);
-        error.help(format_args!("it must equal {}", input.axis(0)))
+        error.advise(format_args!("it must equal {}", input.axis(0)))
     })?;
     let directions = if call.word("direction") == "both" { 2 } else { 1 };
     let last = state(call, gates, Some(Size::Fixed(directions)), states)?;
@@ -128,7 +128,9 @@ fn state(call: &Call, gates: i128, directions: Option<Size>, states: &[&str]) ->
     require("recurrentWeight", &[stacked, hidden], Some(gates), ", hiddenSize")?;
     require("bias", &[stacked], Some(gates), "")?;
     require("recurrentBias", &[stacked], Some(gates), "")?;
-    require("peepholeWeight", &[&(hidden * 3)], Some(3), "")?;
+    if gates == LSTM_GATES {
+        require("peepholeWeight", &[&(hidden * 3)], Some(3), "")?;
+    }
     for role in states {
         require(role, &[batch, hidden], None, ", hiddenSize")?;
     }

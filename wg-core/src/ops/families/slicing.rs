@@ -75,18 +75,16 @@ fn split(call: &mut Call) -> Outcome<Vec<TensorType>> {
             let total = Size::Fixed(sizes.iter().sum());
             call.unify(axis.size, &total, |code| {
                 error(code, format!("the parts add up to {total}, but {input}"))
-                    .help(format_args!("they must add up to {axis}"))
+                    .advise(format_args!("they must add up to {axis}"))
             })?;
             sizes.iter().map(|&size| Size::Fixed(size)).collect()
         }
-        _ if axis.size.can_be_multiple_of(&Size::Fixed(count)) => {
-            vec![axis.size.floor_div(count); count as usize]
-        }
         _ => {
-            let message = format!("{axis} does not divide into {count} equal parts: {input}");
-            return Err(
-                error(Code::ShapeMismatch, message).help("give their sizes: `splits=[...]`")
-            );
+            call.require_multiple(axis.size, &Size::Fixed(count), || {
+                let message = format!("{axis} does not divide into {count} equal parts: {input}");
+                error(Code::ShapeMismatch, message).advise("give their sizes: `splits=[...]`")
+            })?;
+            vec![axis.size.floor_div(count); count as usize]
         }
     };
     let part = |size| {
@@ -102,13 +100,13 @@ fn slice(call: &mut Call) -> Outcome {
     let mut shape = Vec::with_capacity(input.rank());
     for (index, (size, &start)) in call.sizes("sizes").iter().zip(call.ints("starts")).enumerate() {
         let (axis, end) = (input.axis(index), size + start);
-        if !end.can_be_at_most(axis.size) {
+        call.require_at_most(&end, axis.size, || {
             let message = format!("the slice ends at {end}, past {axis}: {input}");
-            return Err(call.error(Code::ShapeMismatch, message).help(format_args!(
+            call.error(Code::ShapeMismatch, message).advise(format_args!(
                 "the start ({start}) plus the size ({size}) can be at most {}; `sizes` are lengths, not ends",
                 axis.size
-            )));
-        }
+            ))
+        })?;
         shape
             .push(size.ceil_div(call.optional_ints("strides").map_or(1, |strides| strides[index])));
     }
@@ -121,12 +119,13 @@ fn pad(call: &mut Call) -> Outcome {
     for side in ["beginningPadding", "endingPadding"] {
         for (index, &padding) in call.ints(side).iter().enumerate() {
             let axis = input.axis(index);
-            if call.word("mode") == "reflection"
-                && !Size::Fixed(padding + 1).can_be_at_most(axis.size)
-            {
-                let message = format!("a reflection of {padding} needs more than {axis}: {input}");
-                let error = call.option_error(Code::ShapeMismatch, side, message);
-                return Err(error.help("a reflection is shorter than the axis that it mirrors"));
+            if call.word("mode") == "reflection" {
+                call.require_at_most(&Size::Fixed(padding + 1), axis.size, || {
+                    let message =
+                        format!("a reflection of {padding} needs more than {axis}: {input}");
+                    let error = call.option_error(Code::ShapeMismatch, side, message);
+                    error.advise("a reflection is shorter than the axis that it mirrors")
+                })?;
             }
             shape[index] = &shape[index] + padding;
         }

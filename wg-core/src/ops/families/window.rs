@@ -77,15 +77,15 @@ impl<'a> Slide<'a> {
             true => travel.ceil_div(self.stride) + 1,
             false => travel.floor_div(self.stride) + 1,
         };
-        if Size::ONE.can_be_at_most(&steps) {
-            return Ok(steps);
-        }
-        let Self { direction, input, reach, padding, .. } = self;
-        let message =
-            format!("the window is larger than the input's {direction}: {}", input.tensor);
-        Err(call.error(Code::ShapeMismatch, message).help(format_args!(
-            "the window spans {reach} with dilation, but there is only {input} and {padding} of padding"
-        )))
+        call.require_at_most(&Size::ONE, &steps, || {
+            let Self { direction, input, reach, padding, .. } = self;
+            let message =
+                format!("the window is larger than the input's {direction}: {}", input.tensor);
+            call.error(Code::ShapeMismatch, message).advise(format_args!(
+                "the window spans {reach} with dilation, but there is only {input} and {padding} of padding"
+            ))
+        })?;
+        Ok(steps)
     }
 
     /// The padding with which the output is the input divided by the stride, rounded up.
@@ -120,14 +120,14 @@ pub(super) fn apply_auto_pad(
     }
     let refuse = |why: &str| call.option_error(Code::InvalidOption, "autoPad", why);
     if slides.iter().any(|slide| slide.padding != 0) {
-        return Err(refuse("`autoPad` and `padding` contradict each other").help("keep one"));
+        return Err(refuse("`autoPad` and `padding` contradict each other").advise("keep one"));
     }
     let mut sides = Vec::new();
     for (index, slide) in slides.iter_mut().enumerate() {
         let needed = total(index, slide);
         let Some(padding) = needed.fixed().and_then(|sum| u32::try_from(sum).ok()) else {
             let why = format!("`autoPad` would pad the {} by {needed}", slide.direction);
-            return Err(refuse(&why).help("write `padding=[top, bottom, left, right]` instead"));
+            return Err(refuse(&why).advise("write `padding=[top, bottom, left, right]` instead"));
         };
         slide.padding = padding.into();
         let (less, more) = (padding / 2, padding.div_ceil(2));

@@ -1,0 +1,88 @@
+//! Checks the outputs, and finds what none of them needs.
+
+use crate::diagnostic::{Code, Diagnostic, Quoted, Report, count};
+use crate::graph::{Definition, Graph, Naming, Output, Value, ValueId};
+use crate::source::{Origin, Part};
+
+/// `block` is where outputs would be written.
+pub(crate) fn check_outputs(graph: &Graph, block: Origin, report: &mut Report) {
+    // After a slip, the outputs may just be among what was skipped.
+    if graph.json.outputs.is_empty() && !report.has(Code::Syntax) {
+        let error = Diagnostic::new(Code::NoOutputs, "the graph has no outputs")
+            .at(block.whole())
+            .advise("name a result, as in `outputs { y; }`, or add `allow(no_outputs)`");
+        report.add(error);
+    }
+    for Output { name, value, origin } in &graph.outputs {
+        if name.is_empty() {
+            let error = Diagnostic::new(Code::InvalidName, "an output's name cannot be empty");
+            report.add(error.at(origin.whole()));
+        }
+        let value = &graph[*value];
+        let kind = match value.definition {
+            Definition::Input => "an input",
+            Definition::Constant => "a constant",
+            Definition::Result(_) => continue,
+        };
+        let shown = if value.naming == Naming::Written { &*value.name } else { name };
+        let message = format!("{} is {kind}, which browsers refuse as an output", Quoted(shown));
+        let warning = Diagnostic::new(Code::PassthroughOutput, message).at(origin.whole());
+        report.add(warning.advise("export a copy that `identity` makes"));
+    }
+}
+
+/// For each value, whether an output needs it.
+pub(crate) fn needed(graph: &Graph) -> Vec<bool> {
+    let mut is_reached = vec![false; graph.values.len()];
+    reach(graph, graph.outputs.iter().map(|output| output.value).collect(), &mut is_reached);
+    is_reached
+}
+
+/// Marks `pending` and all that they are computed from. Gives the values that were not marked yet.
+fn reach(graph: &Graph, mut pending: Vec<ValueId>, is_reached: &mut [bool]) -> Vec<ValueId> {
+    let mut reached = Vec::new();
+    while let Some(id) = pending.pop() {
+        if std::mem::replace(&mut is_reached[id.0], true) {
+            continue;
+        }
+        reached.push(id);
+        // A node that is kept for one result has made them all.
+        if let Some(node) = graph[id].producer().map(|node| &graph[node]) {
+            node.results().for_each(|result| is_reached[result.0] = true);
+            pending.extend(node.operands.iter().map(|operand| operand.value));
+        }
+    }
+    reached
+}
+
+/// One warning for each loose end, and none for what only that end needs.
+pub(crate) fn warn_unused(graph: &Graph, report: &mut Report) {
+    // With `no_outputs` waived, everything would be unused.
+    if graph.outputs.is_empty() {
+        return;
+    }
+    let mut is_reached = needed(graph);
+    for id in graph.value_ids().rev() {
+        if is_reached[id.0] {
+            continue;
+        }
+        let reached = reach(graph, vec![id], &mut is_reached);
+        let is_written = |id: &&ValueId| graph[**id].naming == Naming::Written;
+        let others = reached[1..].iter().filter(is_written).count();
+        let (Value { name, naming, .. }, place) = match graph[id].producer().map(|n| &graph[n]) {
+            Some(node) => {
+                (&graph[node.results().next().unwrap_or(id)], node.origin.part(Part::Results))
+            }
+            None => (&graph[id], graph[id].place),
+        };
+        let mut message = match naming {
+            Naming::Written => format!("no output needs {}", Quoted(name)),
+            Naming::Generated => "no output needs this".to_owned(),
+        };
+        if others > 0 {
+            message += &format!(", nor the {} that it is computed from", count(others, "value"));
+        }
+        let warning = Diagnostic::new(Code::Unused, message).at(place);
+        report.add(warning.advise("remove it, or add `allow(unused)`"));
+    }
+}

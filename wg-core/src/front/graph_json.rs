@@ -1,0 +1,114 @@
+//! Gives the builder a `GraphJson`, whether that was read from JSON, built by hand or cut out.
+
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+use super::draft::{Draft, Hints};
+use super::source_map::{Item, Items};
+use super::{Built, names};
+use crate::diagnostic::Report;
+use crate::graph::{Builder, Lookup, Mode, Naming, Use, ValueId};
+use crate::model::Node;
+use crate::ops::{self, Label};
+use crate::source::{Origin, Part, Place};
+
+/// `items` receives what each origin stands for.
+pub(crate) fn build(draft: Draft, mode: Mode, report: Report, items: &mut Items) -> Built {
+    let Draft { graph, hints } = draft;
+    let mut builder = Builder::new(&graph, items.add(Item::Version), mode, report);
+    let values = graph.inputs.len() + graph.consts.len() + graph.nodes.len();
+    builder.reserve(graph.nodes.len(), values);
+    for (name, input) in graph.inputs {
+        let origin = items.add(Item::Input(name.clone()));
+        builder.input(name, input, origin);
+    }
+    for (name, constant) in graph.consts {
+        let origin = items.add(Item::Const(name.clone()));
+        builder.constant(name, constant, Naming::Written, origin);
+    }
+    let node_item = |(index, node): (usize, &Node)| items.add(Item::Node(index, node.id.clone()));
+    let origins = Vec::from_iter(graph.nodes.iter().enumerate().map(node_item));
+    let (nodes, hints) = (&graph.nodes, &hints);
+    let mut adder = Adder { builder, nodes, origins, hints, results: OnceCell::new() };
+    (0..nodes.len()).for_each(|index| adder.node(index));
+    for (name, value) in graph.outputs {
+        let origin = items.add(Item::Output(name.clone()));
+        let id = adder.find(&value, None, origin.whole());
+        adder.builder.output(name, value, id, origin);
+    }
+    let (graph, report) = adder.builder.finish();
+    Built { graph, report, outputs_block: items.add(Item::Outputs) }
+}
+
+struct Adder<'a> {
+    builder: Builder,
+    nodes: &'a [Node],
+    origins: Vec<Origin>,
+    hints: &'a Hints,
+    /// Where each node's results are first defined.
+    results: OnceCell<HashMap<&'a str, Place>>,
+}
+
+impl Adder<'_> {
+    fn node(&mut self, index: usize) {
+        let (node, origin) = (&self.nodes[index], self.origins[index]);
+        let op = ops::find(&node.op);
+        let positional =
+            node.inputs.iter().enumerate().map(|(at, name)| (Part::Operand(at), &**name));
+        // Under a key that the operator does not have, the string may be only a string.
+        let named = node.named_operands().filter(|(key, name)| {
+            op.is_none_or(|op| op.takes_operand_option(key))
+                || !matches!(self.builder.find(name), Lookup::Unknown)
+        });
+        let named = Vec::from_iter(named.map(|(key, name)| (Part::Value(key), name)));
+        let uses = Vec::from_iter(positional.chain(named).map(|(part, name)| {
+            let value = self.find(name, op, origin.part(part));
+            let producer = value.and_then(|id| self.builder.graph()[id].producer());
+            let nested = producer.filter(|node| self.hints.nested_nodes.contains(&node.0));
+            Use { value, part, label: nested.map(|node| Label::Call(&self.nodes[node.0].op)) }
+        }));
+        let call =
+            self.builder.check_call(node.clone(), op, &uses, Some(node.results().len()), origin);
+        let naming = match self.hints.nested_nodes.contains(&index) {
+            true => Naming::Generated,
+            false => Naming::Written,
+        };
+        let results = self.builder.add_node(call, naming).zip(node.results());
+        for (result, (id, name)) in results.enumerate() {
+            if let Some(assertion) = self.hints.assertions.get(name) {
+                let place = origin.part(Part::Assertion(result));
+                self.builder.assert_type(id, name, assertion.clone(), place);
+            }
+        }
+    }
+
+    fn find(&mut self, name: &str, op: Option<&ops::Op>, place: Place) -> Option<ValueId> {
+        let error = match self.builder.find(name) {
+            Lookup::Found(id) => return Some(id),
+            Lookup::Refused => return None,
+            Lookup::Unknown if self.hints.failed_names.contains(name) => return None,
+            Lookup::Unknown => match self.result_named(name) {
+                Some(definition) => names::used_before_definition(name, definition),
+                None => {
+                    let error = self.builder.unknown_name(name, &[]);
+                    names::with_meant_option(error, name, op, place.part)
+                }
+            },
+        };
+        self.builder.report.add(error.at(place));
+        None
+    }
+
+    fn result_named(&self, name: &str) -> Option<Place> {
+        let results = self.results.get_or_init(|| {
+            let mut results = HashMap::new();
+            for (node, origin) in self.nodes.iter().zip(&self.origins) {
+                for (index, name) in node.results().iter().enumerate() {
+                    results.entry(name.as_str()).or_insert(origin.part(Part::Result(index)));
+                }
+            }
+            results
+        });
+        results.get(name).copied()
+    }
+}

@@ -1,0 +1,163 @@
+//! The builder's state, and the names of values.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::{Arc, OnceLock};
+
+use super::{Definition, Graph, Output, Value, ValueId};
+use crate::diagnostic::{Code, Diagnostic, Quoted, Report};
+use crate::model::{FORMAT, Filler, GraphJson};
+use crate::source::{Origin, Place};
+use crate::types::{Symbols, TensorType};
+
+/// Takes a graph one part at a time, so that a front end can ask for the types of earlier ones.
+///
+/// A part that is refused still defines its names, without types, so that their users stay quiet.
+pub(crate) struct Builder {
+    pub(super) graph: Graph,
+    pub report: Report,
+    pub(super) mode: Mode,
+    pub(super) filler: Filler,
+    /// For each dynamic size, the input that first gave it a maximum, and where.
+    pub(super) declared_sizes: HashMap<String, (String, u32, Place)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    /// Works out types, and puts the graph into standard spelling.
+    Checked,
+    /// Works out types, and leaves the graph as it is written.
+    #[allow(dead_code)]
+    Typed,
+    /// Does not look at calls at all.
+    Untyped,
+}
+
+/// Who chose a value's name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Naming {
+    Written,
+    /// The user has never seen it, so messages do not use it.
+    Generated,
+}
+
+pub(crate) enum Lookup {
+    Found(ValueId),
+    /// The name has an error already.
+    Refused,
+    Unknown,
+}
+
+impl Builder {
+    /// Only the header of `header` is taken.
+    pub(crate) fn new(header: &GraphJson, at: Origin, mode: Mode, mut report: Report) -> Self {
+        report.take(check_header(header).map_err(|error| error.at(at.whole())));
+        let graph = Graph {
+            json: GraphJson {
+                format: header.format.clone(),
+                version: header.version,
+                name: header.name.clone(),
+                quantized: header.quantized,
+                ..GraphJson::empty()
+            },
+            values: Vec::new(),
+            nodes: Vec::new(),
+            outputs: Vec::new(),
+            symbols: Symbols::default(),
+            names: HashMap::new(),
+            uses: OnceLock::new(),
+        };
+        Self { graph, report, mode, filler: Filler::default(), declared_sizes: HashMap::new() }
+    }
+
+    pub(crate) fn reserve(&mut self, nodes: usize, values: usize) {
+        self.graph.json.nodes.reserve(nodes);
+        self.graph.nodes.reserve(nodes);
+        self.graph.values.reserve(values);
+        self.graph.names.reserve(values);
+    }
+
+    /// As much as has been added.
+    pub(crate) fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    pub(crate) fn finish(self) -> (Graph, Report) {
+        (self.graph, self.report)
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Lookup {
+        match self.graph.names.get(name) {
+            Some(Some(id)) => Lookup::Found(*id),
+            Some(None) => Lookup::Refused,
+            None => Lookup::Unknown,
+        }
+    }
+
+    /// The error for a name that nothing defines. `others` are names that the front end knows.
+    pub(crate) fn unknown_name(&mut self, name: &str, others: &[&str]) -> Diagnostic {
+        let error = Diagnostic::new(Code::UnknownName, format!("unknown name {}", Quoted(name)));
+        // A generated name is passed as an empty one, so that it still counts against the budget.
+        let values = self.graph.values.iter().rev().map(|value| match value.naming {
+            Naming::Written => &*value.name,
+            Naming::Generated => "",
+        });
+        match self.report.speller.nearest(name, others.iter().copied().chain(values)) {
+            None if name.parse::<f64>().is_ok() => {
+                error.advise("a number cannot be an operand; declare it in `consts`")
+            }
+            meant => error.suggest(meant),
+        }
+    }
+
+    /// `value` is `None` if `value_name` has an error.
+    pub(crate) fn output(
+        &mut self,
+        name: String,
+        value_name: String,
+        value: Option<ValueId>,
+        origin: Origin,
+    ) {
+        self.graph.outputs.extend(value.map(|value| Output { name: name.clone(), value, origin }));
+        self.graph.json.outputs.insert(name, value_name);
+    }
+
+    pub(super) fn define(
+        &mut self,
+        name: &str,
+        naming: Naming,
+        ty: Option<TensorType>,
+        definition: Definition,
+        place: Place,
+    ) -> ValueId {
+        let (id, name) = (ValueId(self.graph.values.len()), Arc::<str>::from(name));
+        match self.graph.names.entry(name.clone()) {
+            Entry::Vacant(entry) => drop(entry.insert(Some(id))),
+            // Later uses may mean either, so they stay quiet.
+            Entry::Occupied(mut entry) => {
+                let shown = Quoted(&name);
+                let mut error =
+                    Diagnostic::new(Code::DuplicateName, format!("{shown} is defined twice"));
+                if let Some(first) = entry.insert(None) {
+                    let first = self.graph.values[first.0].place;
+                    error = error.related(first, format!("{shown} is first defined"));
+                }
+                let advice = "a value is never reassigned; give this one another name";
+                self.report.add(error.at(place).advise(advice));
+            }
+        }
+        self.graph.values.push(Value { name, naming, ty, definition, place, assertion: None });
+        id
+    }
+}
+
+fn check_header(graph: &GraphJson) -> Result<(), Diagnostic> {
+    let message = match graph.version {
+        _ if graph.format != FORMAT => {
+            format!("the format is {}, not `{FORMAT}`", Quoted(&graph.format))
+        }
+        1 | 2 => return Ok(()),
+        version => format!("the version is {version}, but only 1 and 2 exist"),
+    };
+    Err(Diagnostic::new(Code::UnsupportedVersion, message))
+}
