@@ -16,7 +16,7 @@ pub(crate) use calls::Use;
 pub(crate) use uses::Uses;
 
 use crate::model::GraphJson;
-use crate::ops::Arguments;
+use crate::ops::{Arguments, Standard};
 use crate::source::{Origin, Part, Place};
 use crate::types::{Symbols, TensorType};
 
@@ -100,12 +100,24 @@ impl Graph {
         self.uses.get_or_init(|| Uses::new(self))
     }
 
+    /// The node as a browser would be given it. `None` if an unknown operator is in the way.
+    #[allow(dead_code)]
+    pub(crate) fn standard<'a>(&'a self, node: &'a TypedNode) -> Option<Standard<'a>> {
+        let operand = |role: &str| self[node.operand(role)?.value].ty.as_ref();
+        node.arguments.as_ref()?.standard(operand, self[node.results().next()?].ty.as_ref()?)
+    }
+
     pub(crate) fn value_ids(&self) -> impl DoubleEndedIterator<Item = ValueId> + use<> {
         (0..self.values.len()).map(ValueId)
     }
 }
 
 impl TypedNode {
+    /// The first operand with this name in the table.
+    pub(crate) fn operand(&self, role: &str) -> Option<&Operand> {
+        self.operands.iter().find(|operand| operand.role == Some(role))
+    }
+
     pub(crate) fn results(&self) -> impl ExactSizeIterator<Item = ValueId> + Clone + use<> {
         self.results.clone().map(ValueId)
     }

@@ -283,12 +283,7 @@ fn preset(
             reader.edits.push(Edit::Set(name, parts.into()));
             Argument::Int(parts as i128)
         }
-        Preset::Absent(_) => Argument::Absent,
-        Preset::Bool(value) => Argument::Bool(value),
-        Preset::Int(value) => Argument::Int(value),
-        Preset::Ints(values) => Argument::Ints(values.into()),
-        Preset::Word(word) => Argument::Word(word),
-        Preset::DataType(data_type) => Argument::DataType(data_type),
+        preset => preset.into(),
     })
 }
 

@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::entry::Op;
+use super::entry::{Op, Preset};
 use crate::model::{DataType, Number};
 use crate::types::Size;
 
@@ -26,6 +26,22 @@ pub(crate) enum Argument {
     Text(Box<str>),
     /// The name of an operand, which is kept with the others, or a value that means nothing.
     Other,
+}
+
+impl From<Preset> for Argument {
+    fn from(preset: Preset) -> Self {
+        match preset {
+            Preset::Bool(value) => Self::Bool(value),
+            Preset::Int(value) => Self::Int(value),
+            Preset::Ints(values) => Self::Ints(values.into()),
+            Preset::Word(word) => Self::Word(word),
+            Preset::DataType(data_type) => Self::DataType(data_type),
+            Preset::Absent(_)
+            | Preset::Required
+            | Preset::RequiredUnless(_)
+            | Preset::ResultCount => Self::Absent,
+        }
+    }
 }
 
 #[derive(Clone)]

@@ -13,6 +13,7 @@ mod operands;
 mod reference;
 mod respell;
 mod shapes;
+mod standard;
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -22,6 +23,7 @@ pub(crate) use bound::Arguments;
 pub(crate) use call::{Label, Tensor};
 pub(crate) use entry::Op;
 pub(crate) use hints::{ASSERT_TYPE, unknown_op};
+pub(crate) use standard::Standard;
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Op> {
     families::ALL.iter().flat_map(|(_, ops)| *ops)

@@ -120,7 +120,7 @@ fn trailing_options(op: &Op, site: &Site, given: &[Given]) -> Vec<&'static Param
 
 fn check_count(op: &Op, site: &Site, trailing: usize) -> Result<(), Diagnostic> {
     let given = site.node.inputs.len();
-    let needed = op.operands.iter().filter(|o| o.count != Count::Optional);
+    let needed = op.operands.iter().filter(|o| !matches!(o.count, Count::ZerosLike(_)));
     let (least, most) = match op.is_variadic() {
         true => (1, MAX_TENSOR_COUNT),
         false => (needed.count(), op.operands.len() + trailing),

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::entry::{Count, Kind, Op, Param, Position};
+use super::entry::{Count, Kind, Op, Param, Position, StandsFor};
 use super::{all, families};
 use crate::model::OPERAND_KEYS;
 
@@ -34,12 +34,18 @@ fn dagger(is_standard: bool) -> &'static str {
 }
 
 fn section(out: &mut String, op: &Op) -> std::fmt::Result {
-    writeln!(out, "\n### {}{}\n", op.name, dagger(op.is_standard))?;
-    writeln!(out, "`{}`: {}\n", op.signature(), op.summary)?;
+    writeln!(out, "\n### {}{}\n", op.name, dagger(op.is_standard()))?;
+    write!(out, "`{}`: {}", op.signature(), op.summary)?;
+    match op.stands_for {
+        Some(StandsFor::Call(name)) => write!(out, " It stands for `{name}`.")?,
+        Some(StandsFor::Sizes) => write!(out, " It stands for a constant.")?,
+        Some(StandsFor::Declaration) | None => {}
+    }
+    writeln!(out, "\n")?;
     writeln!(out, "| Argument | Takes | Default |\n|---|---|---|")?;
     for operand in op.operands {
         let default = match operand.count {
-            Count::Optional => "none †",
+            Count::ZerosLike(_) => "zeros †",
             Count::One | Count::OneOrMore => "required",
         };
         let (name, dtypes, rank) = (operand.name, operand.dtypes, operand.rank);
@@ -80,7 +86,7 @@ fn reference_page_is_current() {
 fn table_has_each_standard_operator_once() {
     let names: std::collections::HashSet<_> = all().map(|op| op.name).collect();
     assert_eq!(names.len(), all().count());
-    assert_eq!(all().filter(|op| op.is_standard).count(), 95);
+    assert_eq!(all().filter(|op| op.is_standard()).count(), 95);
 }
 
 #[test]

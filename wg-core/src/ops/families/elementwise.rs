@@ -36,7 +36,9 @@ pub(super) const OPS: &[Op] = &[
     op("ceil", "Rounds up.").operands(FLOAT_INPUT),
     op("floor", "Rounds down.").operands(FLOAT_INPUT),
     op("roundEven", "Rounds to the nearest integer, a tie to the even one.").operands(FLOAT_INPUT),
-    op("round", "Another name for `roundEven`.").operands(FLOAT_INPUT).dialect(),
+    op("round", "Rounds as `roundEven` does.")
+        .operands(FLOAT_INPUT)
+        .stands_for(StandsFor::Call("roundEven")),
     op("cos", "Cosine.").operands(FLOAT_INPUT),
     op("sin", "Sine.").operands(FLOAT_INPUT),
     op("tan", "Tangent.").operands(FLOAT_INPUT),

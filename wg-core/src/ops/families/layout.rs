@@ -24,13 +24,13 @@ pub(super) const OPS: &[Op] = &[
     op("squeeze", "Removes axes of size 1.")
         .operands(ANY_INPUT)
         .params(&[optional("axes", Kind::Axes(Length::Any), "all of size 1").or_empty()])
-        .dialect()
+        .stands_for(StandsFor::Call("reshape"))
         .result(|call| squeeze(call)),
     op("unsqueeze", "Inserts axes of size 1.")
         .operands(ANY_INPUT)
         .params(&[required("axes", Kind::NewAxes)])
         .known_as(&["expanddims"])
-        .dialect()
+        .stands_for(StandsFor::Call("reshape"))
         .result(|call| {
             let (mut shape, mut axes) = (call.input().shape().to_vec(), call.ints("axes").to_vec());
             axes.sort_unstable();

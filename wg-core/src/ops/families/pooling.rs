@@ -30,8 +30,10 @@ pub(super) const OPS: &[Op] = &[
     pool("l2Pool2d", "The L2 norm of each window.", FLOAT_IMAGE).known_as(&["lppool", "l2pool"]),
     pool("maxPool2d", "The largest of each window.", NUMBER_IMAGE).known_as(&["maxpool"]),
     global_pool("globalAveragePool", "The mean over height and width.", FLOAT_IMAGE)
+        .stands_for(StandsFor::Call("averagePool2d"))
         .known_as(&["adaptiveavgpool2d"]),
-    global_pool("globalMaxPool", "The largest over height and width.", NUMBER_IMAGE),
+    global_pool("globalMaxPool", "The largest over height and width.", NUMBER_IMAGE)
+        .stands_for(StandsFor::Call("maxPool2d")),
     op("resample2d", "Resizes two axes, to `sizes` or else by `scales`, rounding down.")
         .operands(&[operand("input", RESAMPLED).rank(4)])
         .params(&[
@@ -49,7 +51,7 @@ const fn pool(name: &'static str, summary: &'static str, input: &'static [Operan
 }
 
 const fn global_pool(name: &'static str, summary: &'static str, input: &'static [Operand]) -> Op {
-    op(name, summary).operands(input).params(&[LAYOUT]).dialect().result(|call| {
+    op(name, summary).operands(input).params(&[LAYOUT]).result(|call| {
         let input = Image::new(call, "input", "layout");
         Ok(input.with(input.axis('c').size, &[Size::ONE, Size::ONE]))
     })

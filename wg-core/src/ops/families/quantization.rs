@@ -13,7 +13,7 @@ pub(super) const OPS: &[Op] = &[
     .operands(&[
         operand("input", FLOATS),
         operand("scale", same_as("input")).rank_of("input"),
-        operand("zeroPoint", QUANTIZED).rank_of("input").count(Count::Optional),
+        operand("zeroPoint", QUANTIZED).rank_of("input").count(Count::ZerosLike("scale")),
     ])
     .known_as(&["quantize"])
     .result(|call| {
@@ -23,7 +23,9 @@ pub(super) const OPS: &[Op] = &[
         .operands(&[
             operand("input", QUANTIZED),
             operand("scale", FLOATS).rank_of("input"),
-            operand("zeroPoint", same_as("input")).rank_of("input").count(Count::Optional),
+            operand("zeroPoint", same_as("input"))
+                .rank_of("input")
+                .count(Count::ZerosLike("scale")),
         ])
         .known_as(&["dequantize"])
         .result(|call| blockwise(call, call.operand("scale").dtype())),

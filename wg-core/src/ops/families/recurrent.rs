@@ -18,6 +18,8 @@ const LSTM_ACTIVATIONS: Param =
 const SEQUENCE_OPERANDS: &[Operand] =
     &[input(3), like_input("weight", 3), like_input("recurrentWeight", 3)];
 
+const RESULTS: &[&str] = &["output0", "output1", "output2"];
+
 const GRU_GATES: i128 = 3;
 const LSTM_GATES: i128 = 4;
 
@@ -36,7 +38,7 @@ pub(super) const OPS: &[Op] = &[
             GRU_LAYOUT,
             GRU_ACTIVATIONS,
         ])
-        .results(|call| sequence(call, GRU_GATES, &["initialHiddenState"])),
+        .results(RESULTS, |call| sequence(call, GRU_GATES, &["initialHiddenState"])),
     op("gruCell", "One step of a GRU over `[batch, inputSize]`. Gives the new hidden state.")
         .operands(&[input(2), like_input("weight", 2), like_input("recurrentWeight", 2), like_input("hiddenState", 2)])
         .params(&[
@@ -63,7 +65,7 @@ pub(super) const OPS: &[Op] = &[
             LSTM_LAYOUT,
             LSTM_ACTIVATIONS,
         ])
-        .results(|call| sequence(call, LSTM_GATES, &["initialHiddenState", "initialCellState"])),
+        .results(RESULTS, |call| sequence(call, LSTM_GATES, &["initialHiddenState", "initialCellState"])),
     op("lstmCell", "One step of an LSTM over `[batch, inputSize]`. Gives the new hidden and cell states.")
         .operands(&[
             input(2),
@@ -80,7 +82,7 @@ pub(super) const OPS: &[Op] = &[
             LSTM_LAYOUT,
             LSTM_ACTIVATIONS,
         ])
-        .results(|call| Ok(vec![state(call, LSTM_GATES, None, &["hiddenState", "cellState"])?; 2])),
+        .results(RESULTS, |call| Ok(vec![state(call, LSTM_GATES, None, &["hiddenState", "cellState"])?; 2])),
 ];
 
 const fn input(rank: usize) -> Operand {

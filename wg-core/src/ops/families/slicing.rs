@@ -19,7 +19,7 @@ pub(super) const OPS: &[Op] = &[
             param("axis", Kind::Axis, Preset::Int(0)),
         ])
         .known_as(&["chunk"])
-        .results(split),
+        .results(&["outputs"], split),
     op("slice", "A window of each axis. `sizes` is its length before striding.")
         .operands(ANY_INPUT)
         .params(&[

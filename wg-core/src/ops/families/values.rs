@@ -19,7 +19,7 @@ pub(super) const OPS: &[Op] = &[
         .result(|call| Ok(call.input().ty.with_data_type(call.data_type("to")))),
     op("shape", "The input's sizes, as `i64[rank]`.")
         .operands(&[operand("input", ANY).min_rank(1)])
-        .dialect()
+        .stands_for(StandsFor::Sizes)
         .result(|call| {
             Ok(TensorType::new(DataType::Int64, [Size::Fixed(call.input().rank() as i128)]))
         }),
@@ -30,7 +30,7 @@ pub(super) const OPS: &[Op] = &[
             required("data", Kind::Text),
             ignored("init"),
         ])
-        .dialect()
+        .stands_for(StandsFor::Declaration)
         .result(constant),
 ];
 

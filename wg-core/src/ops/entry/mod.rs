@@ -1,0 +1,159 @@
+//! The vocabulary in which table entries are written.
+
+mod operand;
+mod param;
+
+pub(crate) use operand::*;
+pub(crate) use param::*;
+
+use super::call::Call;
+use crate::diagnostic::Diagnostic;
+use crate::types::TensorType;
+
+pub(crate) type Outcome<T = TensorType> = Result<T, Diagnostic>;
+
+pub(crate) struct Op {
+    pub(crate) name: &'static str,
+    /// For the reference page.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub(crate) summary: &'static str,
+    pub(crate) operands: &'static [Operand],
+    pub(crate) params: &'static [Param],
+    pub(super) rule: Rule,
+    /// As `opSupportLimits()` has them. The last also serves any further results.
+    result_names: &'static [&'static str],
+    /// What other frameworks call it, in lower case without `_`.
+    pub(crate) known_as: &'static [&'static str],
+    /// `None` for an operator of the specification.
+    pub(super) stands_for: Option<StandsFor>,
+}
+
+/// What a browser is given in place of an operator that only real files have.
+#[derive(Clone, Copy)]
+pub(super) enum StandsFor {
+    /// This operator, with the same operands, the options that both have, and the same result.
+    Call(&'static str),
+    /// A constant that holds the operand's sizes.
+    Sizes,
+    /// Nothing: the checked graph has it among its constants.
+    Declaration,
+}
+
+/// Runs once the driver has checked counts, kinds, data types and ranks.
+#[derive(Clone, Copy)]
+pub(super) enum Rule {
+    One(fn(&mut Call) -> Outcome),
+    Many(fn(&mut Call) -> Outcome<Vec<TensorType>>),
+}
+
+/// An operator whose result has the type of its first operand, until a rule says otherwise.
+pub(crate) const fn op(name: &'static str, summary: &'static str) -> Op {
+    Op {
+        name,
+        summary,
+        operands: &[],
+        params: &[],
+        rule: Rule::One(|call| Ok(call.input().ty.clone())),
+        result_names: &["output"],
+        known_as: &[],
+        stands_for: None,
+    }
+}
+
+impl Op {
+    pub(crate) const fn operands(self, operands: &'static [Operand]) -> Self {
+        Self { operands, ..self }
+    }
+
+    pub(crate) const fn params(self, params: &'static [Param]) -> Self {
+        Self { params, ..self }
+    }
+
+    pub(super) const fn result(self, rule: fn(&mut Call) -> Outcome) -> Self {
+        let rule = Rule::One(rule);
+        Self { rule, ..self }
+    }
+
+    pub(super) const fn results(
+        self,
+        result_names: &'static [&'static str],
+        rule: fn(&mut Call) -> Outcome<Vec<TensorType>>,
+    ) -> Self {
+        let rule = Rule::Many(rule);
+        Self { rule, result_names, ..self }
+    }
+
+    pub(crate) const fn known_as(self, known_as: &'static [&'static str]) -> Self {
+        Self { known_as, ..self }
+    }
+
+    pub(super) const fn stands_for(mut self, standard: StandsFor) -> Self {
+        self.stands_for = Some(standard);
+        self
+    }
+
+    #[allow(dead_code)]
+    pub(crate) fn is_standard(&self) -> bool {
+        self.stands_for.is_none()
+    }
+
+    /// Whether a browser's method gives a list, even if of one.
+    #[allow(dead_code)]
+    pub(crate) fn gives_list(&self) -> bool {
+        matches!(self.rule, Rule::Many(_))
+    }
+
+    #[allow(dead_code)]
+    pub(crate) fn result_name(&self, index: usize) -> &'static str {
+        self.result_names[index.min(self.result_names.len() - 1)]
+    }
+
+    pub(crate) fn takes_operand_option(&self, key: &str) -> bool {
+        let mut params = self.params.iter();
+        params.any(|param| param.name == key && matches!(param.kind, Kind::Operand(..)))
+    }
+
+    pub(crate) fn has_operand(&self, name: &str) -> bool {
+        self.operands.iter().any(|operand| operand.name == name) || self.takes_operand_option(name)
+    }
+
+    /// Whether the operand at `position` is past those that the specification gives it.
+    pub(crate) fn is_past_operands(&self, position: usize) -> bool {
+        position >= self.operands.len() && !self.is_variadic()
+    }
+
+    pub(crate) fn is_variadic(&self) -> bool {
+        matches!(self.operands, [operand] if operand.count == Count::OneOrMore)
+    }
+
+    pub(crate) fn required_params(&self) -> impl Iterator<Item = &'static Param> {
+        let is_required = |param: &&Param| {
+            matches!(
+                param.preset,
+                Preset::Required | Preset::RequiredUnless(_) | Preset::ResultCount
+            )
+        };
+        self.params.iter().filter(is_required)
+    }
+
+    /// The option that the `nth` literal among the operands is likely meant for.
+    pub(crate) fn named_argument(&self, nth: usize) -> Option<&'static str> {
+        let optional = self.params.iter().filter(|param| {
+            param.is_standard
+                && !matches!(param.kind, Kind::Operand(_))
+                && self.required_params().all(|other| other.name != param.name)
+        });
+        Some(self.required_params().chain(optional).nth(nth)?.name)
+    }
+
+    /// The shortest call: `softmax(input, axis=...)`.
+    pub(crate) fn signature(&self) -> String {
+        let operands = self.operands.iter().map(|operand| match operand.count {
+            Count::OneOrMore => format!("[{}...]", operand.name),
+            Count::One | Count::ZerosLike(_) => operand.name.to_owned(),
+        });
+        let named = self.required_params().map(|p| format!("{}=...", p.name));
+        let arguments: Vec<_> = operands.chain(named).collect();
+        format!("{}({})", self.name, arguments.join(", "))
+    }
+}

@@ -1,0 +1,179 @@
+//! What an entry says about an option.
+
+use super::Operand;
+use crate::model::DataType;
+
+/// A named argument.
+#[derive(Clone, Copy)]
+pub(crate) struct Param {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub preset: Preset,
+    /// Another key that rustnn also reads, so it is left as written.
+    pub alias: Option<&'static str>,
+    /// Another key that rustnn ignores, so it is replaced.
+    pub misread_alias: Option<&'static str>,
+    /// Whether `[]` asks for the default.
+    pub empty_is_default: bool,
+    pub position: Position,
+    /// The rule replaces it with standard options, worked out from the operands' types.
+    pub is_respelled_by_rule: bool,
+    pub is_standard: bool,
+}
+
+/// Whether an operand option may also follow the positional operands.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Position {
+    Never,
+    /// rustnn reads it there, so it is left as written.
+    Kept,
+    /// rustnn drops it there, so it is moved to its name. The flag, if set to `false`, skips it.
+    Named {
+        flag: Option<&'static str>,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Operand(Operand),
+    Bool,
+    /// A whole number from this one up to `u32::MAX`.
+    Unsigned(i128),
+    /// An `i32`.
+    Signed,
+    /// A list of `Unsigned`.
+    List(Length, i128),
+    /// An axis of the first operand.
+    Axis,
+    /// Distinct axes of the first operand.
+    Axes(Length),
+    /// Distinct axes of a result that has one more axis for each.
+    NewAxes,
+    /// Sizes that may be dynamic.
+    Sizes(Length),
+    /// `Sizes` that hold the first operand's elements.
+    Reshaping,
+    /// A number of parts, or their sizes.
+    Splits,
+    /// A finite number.
+    Float,
+    /// Any number, to be cast to the operand's type.
+    Number,
+    /// A list of `f32`s.
+    Scales,
+    Choice(&'static [&'static str]),
+    Choices(usize, &'static [&'static str]),
+    DataType(&'static [DataType]),
+    Text,
+    Anything,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Length {
+    Any,
+    Exactly(usize),
+    /// One for each axis of the first operand.
+    PerAxis,
+}
+
+/// What an option is when it is left out.
+#[derive(Clone, Copy)]
+pub(crate) enum Preset {
+    Required,
+    RequiredUnless(&'static str),
+    /// The number of results, with a warning.
+    ResultCount,
+    /// The rule decides; the text says how.
+    Absent(&'static str),
+    Bool(bool),
+    Int(i128),
+    Ints(&'static [i128]),
+    Word(&'static str),
+    DataType(DataType),
+}
+
+pub(crate) const fn param(name: &'static str, kind: Kind, preset: Preset) -> Param {
+    Param {
+        name,
+        kind,
+        preset,
+        alias: None,
+        misread_alias: None,
+        empty_is_default: false,
+        position: Position::Never,
+        is_respelled_by_rule: false,
+        is_standard: true,
+    }
+}
+
+pub(crate) const fn required(name: &'static str, kind: Kind) -> Param {
+    param(name, kind, Preset::Required)
+}
+
+pub(crate) const fn optional(name: &'static str, kind: Kind, default: &'static str) -> Param {
+    param(name, kind, Preset::Absent(default))
+}
+
+pub(crate) const fn flag(name: &'static str, default: bool) -> Param {
+    param(name, Kind::Bool, Preset::Bool(default))
+}
+
+pub(crate) const fn float(name: &'static str, default: &'static str) -> Param {
+    optional(name, Kind::Float, default)
+}
+
+/// The first word is the default.
+pub(crate) const fn choice(name: &'static str, words: &'static [&'static str]) -> Param {
+    param(name, Kind::Choice(words), Preset::Word(words[0]))
+}
+
+/// A list as long as its default, of numbers from `least` up.
+pub(crate) const fn numbers(name: &'static str, least: i128, default: &'static [i128]) -> Param {
+    let kind = Kind::List(Length::Exactly(default.len()), least);
+    param(name, kind, Preset::Ints(default)).or_empty()
+}
+
+/// A key that real files have and that means nothing.
+pub(crate) const fn ignored(name: &'static str) -> Param {
+    optional(name, Kind::Anything, "ignored").dialect()
+}
+
+impl Param {
+    pub(crate) const fn alias(mut self, key: &'static str) -> Self {
+        self.alias = Some(key);
+        self
+    }
+
+    pub(crate) const fn misread_alias(mut self, key: &'static str) -> Self {
+        self.misread_alias = Some(key);
+        self
+    }
+
+    pub(crate) const fn or_empty(mut self) -> Self {
+        self.empty_is_default = true;
+        self
+    }
+
+    pub(crate) const fn position(self, position: Position) -> Self {
+        Self { position, ..self }
+    }
+
+    pub(crate) const fn dialect(mut self) -> Self {
+        self.is_standard = false;
+        self
+    }
+
+    pub(crate) const fn respelled_by_rule(mut self) -> Self {
+        self.is_respelled_by_rule = true;
+        self.dialect()
+    }
+
+    /// The table's own copy of `key`, if the option goes by it.
+    pub(crate) fn spelling(&self, key: &str) -> Option<&'static str> {
+        match (self.alias, self.misread_alias) {
+            _ if self.name == key => Some(self.name),
+            (Some(alias), _) if alias == key => Some(alias),
+            (_, alias) => alias.filter(|alias| *alias == key),
+        }
+    }
+}

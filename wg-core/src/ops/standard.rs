@@ -1,0 +1,62 @@
+//! Says which call of the specification a node stands for.
+
+use std::borrow::Cow;
+
+use super::bound::{Argument, Arguments};
+use super::entry::{Count, Dtypes, Kind, Op, Param, StandsFor};
+use super::find;
+use crate::types::TensorType;
+
+#[allow(dead_code)]
+pub(crate) enum Standard<'a> {
+    /// It has the node's operands, under the same names, and the node's results.
+    Call {
+        /// Of a standard operator. Its options that are not standard mean nothing any more.
+        arguments: Cow<'a, Arguments>,
+        /// An operand that the node left out: its name, and the type of a constant of zeros.
+        zeros: Option<(&'static str, TensorType)>,
+    },
+    /// A constant that holds the sizes of this type, which is the operand's. Its data is not read.
+    Sizes(&'a TensorType),
+}
+
+impl Arguments {
+    /// `operand` gives the type of the operand with a name. `None` if a type that it takes is unknown.
+    pub(crate) fn standard<'a>(
+        &'a self,
+        operand: impl Fn(&str) -> Option<&'a TensorType>,
+        result: &TensorType,
+    ) -> Option<Standard<'a>> {
+        let arguments = match self.op.stands_for {
+            None => Cow::Borrowed(self),
+            Some(StandsFor::Call(name)) => Cow::Owned(self.passed_to(find(name)?, result)),
+            Some(StandsFor::Sizes) => {
+                return operand(self.op.operands[0].name).map(Standard::Sizes);
+            }
+            Some(StandsFor::Declaration) => return None,
+        };
+        let mut zeros = None;
+        for declared in self.op.operands {
+            if let (Count::ZerosLike(other), None) = (declared.count, operand(declared.name)) {
+                let data_type = match declared.dtypes {
+                    Dtypes::SameAs(other) => operand(other)?.data_type,
+                    Dtypes::OneOf(_) => result.data_type,
+                };
+                zeros = Some((declared.name, operand(other)?.with_data_type(data_type)));
+            }
+        }
+        Some(Standard::Call { arguments, zeros })
+    }
+
+    fn passed_to(&self, op: &'static Op, result: &TensorType) -> Self {
+        let value = |param: &Param| {
+            let own = self.op.params.iter().position(|own| own.name == param.name);
+            match (param.kind, own.filter(|_| param.is_standard)) {
+                (Kind::Reshaping, _) => (Some(param.name), Argument::Sizes(result.shape.to_vec())),
+                (_, Some(index)) => self.values[index].clone(),
+                (_, None) => (None, param.preset.into()),
+            }
+        };
+        Self { op, values: op.params.iter().map(value).collect() }
+    }
+}
