@@ -12,4 +12,12 @@ fn main() {
             outputs { y; x; }
         }
     };
+    webnn_wg::wg! {
+        webnn_graph "values" v1 {
+            inputs { x: f16[4, 8]; }
+            consts { i: i32[3] @values([0, 2, 4]); }
+            nodes { y = layerNormalization(gather(x, i), epsilon = 1e-12); }
+            outputs { y; }
+        }
+    };
 }

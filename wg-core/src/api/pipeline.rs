@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::checks::usage;
 use crate::checks::weights::{self, Catalog, Extents};
+use crate::checks::{usage, values};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Locator, Nowhere, Report};
 use crate::front::draft::Draft;
 use crate::front::source_map::{Items, SourceMap};
@@ -99,6 +99,7 @@ impl Pipeline<'_> {
     /// The checks that need all of the graph.
     fn check_whole(&self, Built { graph, report, outputs_block }: &mut Built) -> Extents {
         usage::check_outputs(graph, *outputs_block, report);
+        values::check(graph, report);
         if self.warn_unused && !report.has_errors() {
             usage::warn_unused(graph, report);
         }

@@ -1,4 +1,5 @@
 //! What needs the whole graph.
 
 pub(crate) mod usage;
+pub(crate) mod values;
 pub(crate) mod weights;

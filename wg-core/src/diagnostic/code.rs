@@ -73,6 +73,7 @@ codes! {
     ImpliedSplits "implied_splits" Warning,
     IgnoredBound "ignored_bound" Warning,
     DynInV1 "dyn_in_v1" Warning,
+    SuspectValue "suspect_value" Warning,
     Unused "unused" Warning,
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::diagnostic::limits::{MAX_NESTING, too_deep};
 use crate::diagnostic::{Diagnostic, Quoted};
-use crate::model::DataType;
+use crate::model::{DataType, Number};
 
 pub(crate) const FORMAT: &str = "webnn-graph-json";
 
@@ -92,6 +92,16 @@ pub struct ConstDecl {
     pub shape: Vec<u32>,
     /// Where the elements come from.
     pub init: ConstInit,
+}
+
+impl ConstDecl {
+    /// The number that fills it, as written.
+    pub(crate) fn scalar(&self) -> Option<Number> {
+        match &self.init {
+            ConstInit::Scalar { value } => Number::from_json_or_string(value),
+            ConstInit::Weights { .. } | ConstInit::InlineBytes { .. } => None,
+        }
+    }
 }
 
 /// Where a constant's elements come from.

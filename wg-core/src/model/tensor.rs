@@ -108,24 +108,12 @@ impl Tensor {
 
     /// The bits of the element at a flat index.
     pub(crate) fn bits(&self, index: usize) -> u64 {
-        match self.data_type.bits() as usize / 8 {
-            0 => u64::from(self.bytes[index / 2] >> (index % 2 * 4) & 0xf),
-            width => {
-                let element = &self.bytes[index * width..][..width];
-                element.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte))
-            }
-        }
+        bits_at(&self.bytes, self.data_type, index)
     }
 
     /// The exact value of the element at a flat index.
     pub(crate) fn number(&self, index: usize) -> Number {
-        let bits = self.bits(index);
-        match self.data_type.integer_range() {
-            Some(range) if range.contains(&bits.into()) => Number::Integer(bits.into()),
-            Some(_) => Number::Integer(i128::from(bits) - (1 << self.data_type.bits())),
-            None if self.data_type == DataType::Float16 => Number::Float(widen_f16(bits as u16)),
-            None => Number::Float(f32::from_bits(bits as u32).into()),
-        }
+        Number::stored(&self.bytes, self.data_type, index)
     }
 
     /// The element at a flat index, with no more digits than tell it from its `f32` neighbours.
@@ -133,6 +121,29 @@ impl Tensor {
         match self.number(index) {
             Number::Integer(integer) => integer.to_string(),
             float => format!("{:?}", float.to_f64() as f32),
+        }
+    }
+}
+
+fn bits_at(bytes: &[u8], data_type: DataType, index: usize) -> u64 {
+    match data_type.bits() as usize / 8 {
+        0 => u64::from(bytes[index / 2] >> (index % 2 * 4) & 0xf),
+        width => {
+            let element = &bytes[index * width..][..width];
+            element.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte))
+        }
+    }
+}
+
+impl Number {
+    /// The element at a flat index of a tensor's bytes.
+    pub(crate) fn stored(bytes: &[u8], data_type: DataType, index: usize) -> Self {
+        let bits = bits_at(bytes, data_type, index);
+        match data_type.integer_range() {
+            Some(range) if range.contains(&bits.into()) => Self::Integer(bits.into()),
+            Some(_) => Self::Integer(i128::from(bits) - (1 << data_type.bits())),
+            None if data_type == DataType::Float16 => Self::Float(widen_f16(bits as u16)),
+            None => Self::Float(f32::from_bits(bits as u32).into()),
         }
     }
 }

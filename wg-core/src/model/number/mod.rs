@@ -144,6 +144,17 @@ impl Number {
         }
     }
 
+    /// The warning for a number that is not zero, but is as `data_type`. Only `f16` gets one.
+    pub(crate) fn vanishing(self, data_type: DataType) -> Option<Diagnostic> {
+        let vanishes = data_type == DataType::Float16
+            && self.to_f64() != 0.0
+            && self.cast(data_type).to_f64() == 0.0;
+        vanishes.then(|| {
+            Diagnostic::new(Code::SuspectValue, format!("{self} becomes zero in f16"))
+                .advise("the smallest that f16 holds is 6e-8; use a larger number, or f32")
+        })
+    }
+
     /// The bits of one element, or why the type cannot hold the number.
     pub(crate) fn to_bits(self, data_type: DataType) -> Result<u64, Diagnostic> {
         if let Some(range) = data_type.integer_range() {

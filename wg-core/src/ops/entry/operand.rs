@@ -10,6 +10,23 @@ pub(crate) struct Operand {
     pub dtypes: Dtypes,
     pub rank: Rank,
     pub count: Count,
+    pub purpose: Option<Purpose>,
+}
+
+/// A use of an operand's elements for which some numbers are certain to go wrong.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// Positions along the axis of the first operand that this option gives.
+    Indices {
+        axis: &'static str,
+    },
+    /// Positions in the first operand, with one along its own last axis for each leading axis.
+    Coordinates,
+    /// The step between quantized values.
+    Scale,
+    Divisor,
+    /// They are converted to the result's data type.
+    Converted,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +65,7 @@ pub(crate) const fn same_as(operand: &'static str) -> Dtypes {
 }
 
 pub(crate) const fn operand(name: &'static str, dtypes: Dtypes) -> Operand {
-    Operand { name, dtypes, rank: Rank::Within(0, MAX_RANK), count: Count::One }
+    Operand { name, dtypes, rank: Rank::Within(0, MAX_RANK), count: Count::One, purpose: None }
 }
 
 impl Operand {
@@ -72,6 +89,10 @@ impl Operand {
 
     pub(crate) const fn count(self, count: Count) -> Self {
         Self { count, ..self }
+    }
+
+    pub(crate) const fn purpose(self, purpose: Purpose) -> Self {
+        Self { purpose: Some(purpose), ..self }
     }
 
     /// The operand is optional and passed by name, as in `bias=b`.

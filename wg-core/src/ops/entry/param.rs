@@ -2,6 +2,7 @@
 
 use super::Operand;
 use crate::model::DataType;
+use crate::ops::Arguments;
 
 /// A named argument.
 #[derive(Clone, Copy)]
@@ -19,6 +20,10 @@ pub(crate) struct Param {
     /// The rule replaces it with standard options, worked out from the operands' types.
     pub is_respelled_by_rule: bool,
     pub is_standard: bool,
+    /// It is there to keep a divisor from zero.
+    pub is_guard: bool,
+    /// Whether the call makes any use of it.
+    pub is_used: fn(&Arguments) -> bool,
 }
 
 /// Whether an operand option may also follow the positional operands.
@@ -103,6 +108,8 @@ pub(crate) const fn param(name: &'static str, kind: Kind, preset: Preset) -> Par
         position: Position::Never,
         is_respelled_by_rule: false,
         is_standard: true,
+        is_guard: false,
+        is_used: |_| true,
     }
 }
 
@@ -156,6 +163,14 @@ impl Param {
 
     pub(crate) const fn position(self, position: Position) -> Self {
         Self { position, ..self }
+    }
+
+    pub(crate) const fn guard(self) -> Self {
+        Self { is_guard: true, ..self }
+    }
+
+    pub(crate) const fn used_if(self, is_used: fn(&Arguments) -> bool) -> Self {
+        Self { is_used, ..self }
     }
 
     pub(crate) const fn dialect(mut self) -> Self {

@@ -3,6 +3,7 @@
 use super::prelude::*;
 
 const NUMBER_PAIR: &[Operand] = &[operand("a", NUMBERS), operand("b", same_as("a"))];
+const DIVISION: &[Operand] = &[NUMBER_PAIR[0], NUMBER_PAIR[1].purpose(Purpose::Divisor)];
 const BOOLEAN_PAIR: &[Operand] = &[operand("a", BOOLEAN), operand("b", BOOLEAN)];
 const FLOAT: &[Operand] = &[operand("a", FLOATS)];
 
@@ -10,7 +11,7 @@ pub(super) const OPS: &[Op] = &[
     arithmetic("add", "Sum.").known_as(&["plus"]),
     arithmetic("sub", "Difference.").known_as(&["subtract", "minus"]),
     arithmetic("mul", "Product.").known_as(&["multiply", "times"]),
-    arithmetic("div", "Quotient.").known_as(&["divide", "truediv"]),
+    arithmetic("div", "Quotient.").operands(DIVISION).known_as(&["divide", "truediv"]),
     arithmetic("max", "The larger of two.").known_as(&["maximum"]),
     arithmetic("min", "The smaller of two.").known_as(&["minimum"]),
     arithmetic("pow", "`a` to the power `b`.").known_as(&["power"]),

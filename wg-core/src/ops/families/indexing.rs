@@ -4,7 +4,8 @@ use super::prelude::*;
 
 const INDEX: Dtypes = Dtypes::OneOf(&[DataType::Int32, DataType::Uint32, DataType::Int64]);
 const INPUT: Operand = operand("input", ANY).min_rank(1);
-const INDICES: Operand = operand("indices", INDEX);
+const INDICES: Operand = operand("indices", INDEX).purpose(Purpose::Indices { axis: AXIS.name });
+const COORDINATES: Operand = operand("indices", INDEX).min_rank(1).purpose(Purpose::Coordinates);
 const UPDATES: Operand = operand("updates", same_as("input"));
 const AXIS: Param = param("axis", Kind::Axis, Preset::Int(0));
 const BATCH_DIMENSIONS: Param =
@@ -30,7 +31,7 @@ pub(super) const OPS: &[Op] = &[
             Ok(call.input().reshaped(element_shape(call)?))
         }),
     op("gatherND", "Picks slices by coordinates, which lie along the last axis of `indices`.")
-        .operands(&[INPUT, INDICES.min_rank(1)])
+        .operands(&[INPUT, COORDINATES])
         .result(|call| Ok(call.input().reshaped(slice_shape(call)?))),
     op("scatterElements", "A copy with the elements that `gatherElements` would pick replaced.")
         .operands(&[INPUT, INDICES.rank_of("input"), UPDATES.rank_of("input")])
@@ -41,7 +42,7 @@ pub(super) const OPS: &[Op] = &[
             Ok(call.input().ty.clone())
         }),
     op("scatterND", "A copy with the slices that `gatherND` would pick replaced.")
-        .operands(&[INPUT, INDICES.min_rank(1), UPDATES])
+        .operands(&[INPUT, COORDINATES, UPDATES])
         .result(|call| {
             let layout = "that of `indices` without its last axis, then the input's unindexed axes";
             call.require_shape("updates", &slice_shape(call)?, layout)?;

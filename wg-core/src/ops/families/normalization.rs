@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::window::{IMAGE_LAYOUTS, Image};
 
-const EPSILON: Param = float("epsilon", "1e-5");
+const EPSILON: Param = float("epsilon", "1e-5").guard();
 const SCALE: Operand = operand("scale", same_as("input"));
 const BIAS: Operand = operand("bias", same_as("input"));
 const HAS_SCALE: Param = presence("hasScale").alias("has_scale");

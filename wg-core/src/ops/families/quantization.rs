@@ -12,7 +12,7 @@ pub(super) const OPS: &[Op] = &[
     )
     .operands(&[
         operand("input", FLOATS),
-        operand("scale", same_as("input")).rank_of("input"),
+        operand("scale", same_as("input")).rank_of("input").purpose(Purpose::Scale),
         operand("zeroPoint", QUANTIZED).rank_of("input").count(Count::ZerosLike("scale")),
     ])
     .known_as(&["quantize"])
@@ -22,7 +22,7 @@ pub(super) const OPS: &[Op] = &[
     op("dequantizeLinear", "`(input - zeroPoint) * scale`, in the type of `scale`.")
         .operands(&[
             operand("input", QUANTIZED),
-            operand("scale", FLOATS).rank_of("input"),
+            operand("scale", FLOATS).rank_of("input").purpose(Purpose::Scale),
             operand("zeroPoint", same_as("input"))
                 .rank_of("input")
                 .count(Count::ZerosLike("scale")),

@@ -35,7 +35,7 @@ pub(super) const OPS: &[Op] = &[
             required("beginningPadding", PER_AXIS).alias("beginning_padding"),
             required("endingPadding", PER_AXIS).alias("ending_padding"),
             choice("mode", &["constant", "edge", "reflection"]),
-            optional("value", Kind::Number, "0"),
+            optional("value", Kind::Number, "0").used_if(|call| call.word("mode") == "constant"),
         ])
         .result(pad),
 ];

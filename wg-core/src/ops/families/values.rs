@@ -13,7 +13,7 @@ pub(super) const OPS: &[Op] = &[
         .operands(ANY_INPUT)
         .known_as(&["copy", "clone", "dropout"]),
     op("cast", "Converts each element to another type.")
-        .operands(ANY_INPUT)
+        .operands(&[operand("input", ANY).purpose(Purpose::Converted)])
         .params(&[required("to", ANY_TYPE).alias("dataType").misread_alias("type")])
         .known_as(&["astype", "to"])
         .result(|call| Ok(call.input().ty.with_data_type(call.data_type("to")))),
