@@ -37,6 +37,8 @@ pub struct Compiled {
     pub warnings: Vec<Message>,
     /// The weights files that were read.
     pub weights_files: Vec<PathBuf>,
+    /// The files of limits that were read.
+    pub target_files: Vec<PathBuf>,
     /// The one whose bytes `decode` needs.
     pub embedded_file: Option<PathBuf>,
 }
@@ -93,10 +95,11 @@ fn messages<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>, noun: &str) -
 
 /// Runs every stage.
 pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
-    let (allowed, weights) = (request.options.prepare(request.base))
-        .map_err(|error| vec![Message { is_about_settings: true, ..Message::from(&error) }])?;
+    let in_settings = |error| vec![Message { is_about_settings: true, ..Message::from(&error) }];
+    let (allowed, weights) = request.options.prepare(request.base).map_err(in_settings)?;
     let pipeline = Pipeline {
         allowed,
+        targets: request.options.open_targets(request.base).map_err(in_settings)?,
         is_unchecked: request.is_unchecked,
         warn_unused: request.file.is_none(),
         catalog: weights.as_ref().map(|weights| &weights.catalog),
@@ -118,6 +121,7 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         graph,
         warnings: messages(warnings.iter(), "more warning"),
         weights_files: weights.into_iter().flat_map(files).collect(),
+        target_files: request.options.target_files(request.base),
         embedded_file,
     })
 }

@@ -92,6 +92,7 @@ fn run(
     let (allowed, weights) = options.prepare(Path::new("")).map_err(Diagnostics::single)?;
     let pipeline = Pipeline {
         allowed,
+        targets: options.open_targets(Path::new("")).map_err(Diagnostics::single)?,
         catalog: weights.as_ref().map(|weights| &weights.catalog),
         ..Pipeline::default()
     };
@@ -99,5 +100,5 @@ fn run(
     if let Some(weights) = weights.as_ref().filter(|_| options.embed) {
         weights.embed(&mut graph.json, &extents).map_err(Diagnostics::single)?;
     }
-    Ok(Checked::new(graph, warnings, pipeline.allowed))
+    Ok(Checked::new(graph, warnings, pipeline))
 }

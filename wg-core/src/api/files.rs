@@ -34,7 +34,7 @@ pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
             }
         },
     };
-    Err(unreadable(&cause).advise("a graph file is text, saved as UTF-8"))
+    Err(unreadable(&cause).advise("save it as UTF-8 text"))
 }
 
 pub(crate) const LFS_POINTER: &str = "it is a Git LFS pointer, not the file itself";

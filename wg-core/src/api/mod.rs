@@ -6,6 +6,7 @@ mod entry_points;
 pub(crate) mod files;
 pub(crate) mod options;
 pub(crate) mod pipeline;
+mod target_files;
 mod weights_files;
 
 pub use checked::Checked;

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::target_files;
 use super::weights_files::Weights;
+use crate::checks::targets::Target;
 use crate::diagnostic::{Code, Diagnostic, Level, Quoted, nearest, one_of};
 
 /// Settings for [`check_with`](crate::check_with) and its kin. The default sets none.
@@ -11,6 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Level, Quoted, nearest, one_of};
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     allowed: Vec<String>,
+    targets: Vec<String>,
     weights: Option<PathBuf>,
     pub(crate) embed: bool,
 }
@@ -29,6 +32,17 @@ impl Options {
         self
     }
 
+    /// Holds the graph to what a target can run: `"portable"`, `"chromium-158-litert"`,
+    /// `"rustnn-0.6"`, or the path of a `.json` file with a browser's `opSupportLimits()`, which
+    /// if relative starts from the working directory. Of several targets, each must hold.
+    #[must_use]
+    pub fn target(mut self, target: &str) -> Self {
+        if !self.targets.iter().any(|known| known == target) {
+            self.targets.push(target.to_owned());
+        }
+        self
+    }
+
     /// Checks each `@weights` constant against a `.safetensors` file or a `.manifest.json`.
     /// A relative path starts from the working directory.
     #[must_use]
@@ -42,6 +56,16 @@ impl Options {
     pub fn embed(mut self) -> Self {
         self.embed = true;
         self
+    }
+
+    /// The targets, whose paths start from `base`.
+    pub(crate) fn open_targets(&self, base: &Path) -> Result<Vec<Target>, Diagnostic> {
+        self.targets.iter().map(|name| target_files::open(base, name)).collect()
+    }
+
+    /// The files that `open_targets` reads.
+    pub(crate) fn target_files(&self, base: &Path) -> Vec<PathBuf> {
+        self.targets.iter().filter_map(|name| target_files::path(base, name)).collect()
     }
 
     /// The allowed codes, and the weights, whose path starts from `base`.

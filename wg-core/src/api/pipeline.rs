@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::checks::targets::{self, Target};
 use crate::checks::weights::{self, Catalog, Extents};
 use crate::checks::{usage, values};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Locator, Nowhere, Report};
@@ -36,6 +37,7 @@ pub(crate) struct Pipeline<'a> {
     pub allowed: Vec<Code>,
     pub is_unchecked: bool,
     pub warn_unused: bool,
+    pub targets: Vec<Target>,
     pub catalog: Option<&'a Catalog>,
 }
 
@@ -100,8 +102,13 @@ impl Pipeline<'_> {
     fn check_whole(&self, Built { graph, report, outputs_block }: &mut Built) -> Extents {
         usage::check_outputs(graph, *outputs_block, report);
         values::check(graph, report);
-        if self.warn_unused && !report.has_errors() {
-            usage::warn_unused(graph, report);
+        if !report.has_errors() {
+            if self.warn_unused {
+                usage::warn_unused(graph, report);
+            } else if !self.targets.is_empty() {
+                usage::warn_unused_inputs(graph, report);
+            }
+            targets::check(graph, &self.targets, report);
         }
         self.catalog.map(|catalog| weights::check(graph, catalog, report)).unwrap_or_default()
     }

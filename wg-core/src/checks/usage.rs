@@ -55,6 +55,21 @@ fn reach(graph: &Graph, mut pending: Vec<ValueId>, is_reached: &mut [bool]) -> V
     reached
 }
 
+/// For a graph with a target. Its unused constants and nodes do no harm there.
+pub(crate) fn warn_unused_inputs(graph: &Graph, report: &mut Report) {
+    let values = graph.values.iter().zip(needed(graph)).filter(|_| !graph.outputs.is_empty());
+    for (value, is_needed) in values {
+        if value.definition == Definition::Input && !is_needed {
+            let message = format!("no output needs {}", Quoted(&value.name));
+            let warning = Diagnostic::new(Code::Unused, message)
+                .at(value.place)
+                .advise("remove it, or add `allow(unused)`")
+                .note("a browser drops such an input, and then refuses to be given it");
+            report.add(warning);
+        }
+    }
+}
+
 /// One warning for each loose end, and none for what only that end needs.
 pub(crate) fn warn_unused(graph: &Graph, report: &mut Report) {
     // With `no_outputs` waived, everything would be unused.

@@ -65,6 +65,7 @@ codes! {
     WeightMismatch "weight_mismatch" Error,
     InvalidSize "invalid_size" Error,
     Unprintable "unprintable" Error,
+    Unsupported "unsupported" Error,
     UnknownOp "unknown_op" Waivable,
     UnknownOption "unknown_option" Waivable,
     FixedDynamicSize "fixed_dynamic_size" Waivable,
@@ -75,6 +76,7 @@ codes! {
     DynInV1 "dyn_in_v1" Warning,
     SuspectValue "suspect_value" Warning,
     Unused "unused" Warning,
+    NeedsStaticSizes "needs_static_sizes" Warning,
 }
 
 #[test]

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use crate::api::pipeline::{Accepted, Pipeline};
+use crate::checks::targets::Target;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::emit::dot;
 use crate::front::draft::Draft;
@@ -23,13 +24,14 @@ use crate::types::TensorType;
 pub struct Checked {
     pub(crate) typed: Graph,
     warnings: Vec<Diagnostic>,
-    /// Graphs made from this one are checked with the same allowances.
+    /// Graphs made from this one are checked with the same allowances and targets.
     allowed: Vec<Code>,
+    targets: Vec<Target>,
 }
 
 impl Checked {
-    pub(crate) fn new(typed: Graph, warnings: Vec<Diagnostic>, allowed: Vec<Code>) -> Self {
-        Self { typed, warnings, allowed }
+    pub(crate) fn new(typed: Graph, warnings: Vec<Diagnostic>, pipeline: Pipeline) -> Self {
+        Self { typed, warnings, allowed: pipeline.allowed, targets: pipeline.targets }
     }
 
     /// The graph, with any spelling that rustnn would misread replaced by the standard one.
@@ -80,9 +82,10 @@ impl Checked {
     ) -> Result<Self, Diagnostics> {
         let mut draft = Draft::from(graph);
         draft.hints.assertions = assertions;
-        let pipeline = Pipeline { allowed: self.allowed.clone(), ..Pipeline::default() };
+        let (allowed, targets) = (self.allowed.clone(), self.targets.clone());
+        let pipeline = Pipeline { allowed, targets, ..Pipeline::default() };
         let Accepted { graph, warnings, .. } = pipeline.check_draft(draft)?;
-        Ok(Self::new(graph, warnings, pipeline.allowed))
+        Ok(Self::new(graph, warnings, pipeline))
     }
 }
 

@@ -1,0 +1,29 @@
+//! Finds the target that a setting names, reading its file if it is one.
+
+use std::path::{Path, PathBuf};
+
+use super::files::read_text;
+use super::pipeline::Format;
+use crate::checks::targets::{BUILT_IN, Target};
+use crate::diagnostic::{Code, Diagnostic, Quoted, nearest, one_of};
+
+/// Where the target's limits are, unless it is built in.
+pub(crate) fn path(base: &Path, name: &str) -> Option<PathBuf> {
+    (Format::of_path(Path::new(name)) == Format::Json).then(|| base.join(name))
+}
+
+pub(crate) fn open(base: &Path, name: &str) -> Result<Target, Diagnostic> {
+    if let Some(path) = path(base, name) {
+        return Target::from_dump(name, &read_text(&path, name)?);
+    }
+    Target::built_in(name).ok_or_else(|| {
+        let started =
+            BUILT_IN.into_iter().find(|known| !name.is_empty() && known.starts_with(name));
+        Diagnostic::new(Code::InvalidSetting, format!("unknown target {}", Quoted(name)))
+            .suggest(started.or_else(|| nearest(name, BUILT_IN)))
+            .advise(format_args!(
+                "use {}, or the path of a `.json` file with a browser's `opSupportLimits()`",
+                one_of(BUILT_IN.map(Quoted))
+            ))
+    })
+}

@@ -1,0 +1,103 @@
+//! What Chromium refuses of other calls, whatever is around them.
+
+use super::{BUILD_FAILS, BUILD_REFUSES, BUILDER_THROWS, is_too_large};
+use crate::checks::targets::fact::Fact;
+use crate::model::DataType::{self, Float16, Float32, Uint32, Uint64};
+
+const FLOATS: &[DataType] = &[Float32, Float16];
+
+/// XNNPACK takes on some float calls above this rank, and then cannot prepare them.
+const XNNPACK_RANK: usize = 6;
+
+pub(super) const FACTS: &[Fact] = &[
+    Fact {
+        operators: &["slice"],
+        lacks: "a stride above the size of its slice",
+        way_round: "it picks one element, as a size and a stride of 1 do",
+        found: BUILDER_THROWS,
+        test: |call| {
+            let mut axes = call.optional_ints("strides")?.iter().zip(call.sizes("sizes"));
+            let is_past = axes.any(|(&stride, size)| stride > size.max_dimension().into());
+            call.option_if("strides", is_past)
+        },
+    },
+    Fact {
+        operators: &["slice"],
+        lacks: "a slice of a u32 scalar",
+        way_round: "it changes nothing, so leave it out",
+        found: BUILDER_THROWS,
+        test: |call| call.input.part_if(call.input.rank() == 0 && call.input.is_of(&[Uint32])),
+    },
+    Fact {
+        operators: &["gru", "lstm"],
+        lacks: "hidden states that take more than 2147483647 bytes over all steps",
+        way_round: "take fewer steps in one call, and pass the last state on",
+        found: BUILDER_THROWS,
+        test: |call| {
+            let sizes = [call.int("steps"), call.result.elements()];
+            call.option_if("steps", is_too_large(call.result.ty.data_type, sizes))
+        },
+    },
+    Fact {
+        operators: &["pad"],
+        lacks: "the mode \"edge\"",
+        way_round: "it supports \"constant\" and \"reflection\"; or `gather` with the outermost indices repeated",
+        found: BUILD_REFUSES,
+        test: |call| call.option_if("mode", call.word("mode") == "edge" && call.input.rank() > 0),
+    },
+    Fact {
+        operators: &["triangular"],
+        lacks: "a diagonal that passes 2147483647 when the matrix's longer side is added",
+        way_round: "the number of columns, as the diagonal, gives the same result",
+        found: BUILD_REFUSES,
+        test: |call| {
+            let [rows, columns] = [2, 1].map(|back| call.input.size(call.input.rank() - back));
+            call.option_if("diagonal", call.int("diagonal") + rows.max(columns) > i32::MAX.into())
+        },
+    },
+    Fact {
+        operators: &[
+            "reduceL1",
+            "reduceL2",
+            "reduceLogSum",
+            "reduceLogSumExp",
+            "reduceMax",
+            "reduceMean",
+            "reduceMin",
+            "reduceSum",
+            "reduceSumSquare",
+        ],
+        lacks: "reducing up to 6 axes of a float tensor of rank 7 or 8",
+        way_round: "merge two neighbouring axes, or drop one of size 1, to reach rank 6",
+        found: BUILD_FAILS,
+        test: |call| {
+            let is_taken_on = (1..=XNNPACK_RANK).contains(&call.optional_ints("axes")?.len());
+            let input = call.input;
+            input.part_if(is_taken_on && input.rank() > XNNPACK_RANK && input.is_of(FLOATS))
+        },
+    },
+    Fact {
+        operators: &["concat"],
+        lacks: "joining from 2 to 5 float tensors of rank 7 or 8",
+        way_round: "merge two neighbouring axes, or drop one of size 1, to reach rank 6",
+        found: BUILD_FAILS,
+        test: |call| {
+            let (input, is_taken_on) = (call.input, (2..=5).contains(&call.operands().count()));
+            input.part_if(is_taken_on && input.rank() > XNNPACK_RANK && input.is_of(FLOATS))
+        },
+    },
+    Fact {
+        operators: &["concat"],
+        lacks: "joining u64 tensors",
+        way_round: "use i64 from the start",
+        found: BUILD_FAILS,
+        test: |call| call.input.part_if(call.input.is_of(&[Uint64]) && call.operands().count() > 1),
+    },
+    Fact {
+        operators: &["scatterElements", "scatterND"],
+        lacks: "scattering u32",
+        way_round: "`cast` to i32 or i64 first",
+        found: BUILD_FAILS,
+        test: |call| call.input.part_if(call.input.is_of(&[Uint32])),
+    },
+];

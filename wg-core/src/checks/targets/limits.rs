@@ -1,0 +1,126 @@
+//! The data types and ranks that an implementation takes, as `opSupportLimits()` lists them.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use crate::model::DataType;
+
+/// The entries for the graph's own tensors, which stand beside those for operators.
+pub(super) const INPUT: &str = "input";
+pub(super) const CONSTANT: &str = "constant";
+pub(super) const OUTPUT: &str = "output";
+
+/// The tables ask rank 1 of these operators' results, but the steps that they sum up allow a
+/// scalar, and Chromium builds one.
+pub(super) const MAY_GIVE_SCALARS: [&str; 2] = ["gather", "gatherND"];
+
+/// The entry that tells whether a data type can be changed on the way, with its operand and result.
+pub(super) const CONVERSION: (&str, &str, &str) = ("cast", "input", "output");
+
+#[derive(Default)]
+pub(super) struct Limits {
+    pub entries: HashMap<String, Entry>,
+    /// Of any one tensor.
+    pub max_bytes: Option<u64>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Entry {
+    /// By the name of an operand or a result.
+    pub named: Vec<(String, Limit)>,
+    pub others: Option<Limit>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Limit {
+    pub data_types: Vec<DataType>,
+    pub ranks: RangeInclusive<usize>,
+}
+
+impl Entry {
+    pub(super) fn limit(&self, role: &str) -> Option<&Limit> {
+        let named = self.named.iter().find(|(name, _)| name == role);
+        named.map(|(_, limit)| limit).or(self.others.as_ref())
+    }
+}
+
+impl Limits {
+    /// Reads one of this crate's own tables, which are text so that they cost nothing to compile.
+    ///
+    /// A line such as `argMax argMin: f32 i32 1-8; output: i32 0-8` has operators, the data types
+    /// and ranks of their operands and results, and then any exceptions by name.
+    pub(super) fn built_in(table: &str) -> Self {
+        let mut entries = HashMap::new();
+        for line in table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            let mut clauses = line.split("; ").map(|text| clause(text).expect("a built-in table"));
+            let Some((operators, others)) = clauses.next() else {
+                continue;
+            };
+            let named = clauses.flat_map(|(roles, limit)| {
+                roles.split(' ').map(move |role| (role.to_owned(), limit.clone()))
+            });
+            let entry = Entry { named: named.collect(), others: Some(others) };
+            entries.extend(operators.split(' ').map(|name| (name.to_owned(), entry.clone())));
+        }
+        Self { entries, max_bytes: None }
+    }
+}
+
+fn clause(text: &str) -> Option<(&str, Limit)> {
+    let (names, limit) = text.split_once(": ")?;
+    let (data_types, ranks) = limit.rsplit_once(' ')?;
+    let (least, most) = ranks.split_once('-').unwrap_or((ranks, ranks));
+    let data_types = data_types.split(' ').map(DataType::from_short_name).collect::<Option<_>>()?;
+    Some((names, Limit { data_types, ranks: least.parse().ok()?..=most.parse().ok()? }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{chromium, dump};
+    use super::*;
+
+    fn required() -> Limits {
+        Limits::built_in(include_str!("required.limits"))
+    }
+
+    #[test]
+    fn built_in_tables_name_each_standard_operator_and_only_its_own_parts() {
+        for limits in [&required(), &**chromium::LIMITS] {
+            let mut entries = limits.entries.clone();
+            for op in crate::ops::all().filter(|op| op.is_standard()) {
+                let entry = entries.remove(op.name).expect(op.name);
+                assert!(
+                    entry.named.iter().all(|(role, _)| dump::has_part(op, role)),
+                    "{}",
+                    op.name
+                );
+            }
+            assert!(entries.keys().all(|name| [INPUT, CONSTANT, OUTPUT].contains(&name.as_str())));
+        }
+    }
+
+    fn assert_same(built_in: &Limits, variable: &str) {
+        let json = std::fs::read_to_string(std::env::var(variable).expect(variable)).unwrap();
+        let dumped = dump::read(&json).unwrap();
+        assert_eq!(built_in.max_bytes, dumped.max_bytes);
+        assert_eq!(built_in.entries.len(), dumped.entries.len());
+        let sorted = |limit: &Limit| {
+            (DataType::ALL.map(|ty| limit.data_types.contains(&ty)), limit.ranks.clone())
+        };
+        for (name, entry) in &dumped.entries {
+            let roles = entry.named.iter().map(|(role, _)| role.as_str());
+            for role in roles.chain(entry.others.as_ref().map(|_| "")) {
+                let [ours, theirs] =
+                    [&built_in.entries[name], entry].map(|e| e.limit(role).map(sorted));
+                assert_eq!(ours, theirs, "{name} {role}");
+            }
+        }
+    }
+
+    #[test]
+    #[ignore = "needs the browser's dump, and the specification's tables in that form"]
+    fn built_in_tables_equal_their_sources() {
+        assert_same(&chromium::LIMITS, "WG_CHROMIUM_LIMITS");
+        assert_same(&required(), "WG_REQUIRED_LIMITS");
+    }
+}
