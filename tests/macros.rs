@@ -169,7 +169,26 @@ fn embed_makes_a_graph_self_contained() {
     assert_eq!(checked_only.consts["fc_bias"].init, ConstInit::Weights { r#ref: "fc_bias".into() });
 }
 
+#[test]
+fn a_path_may_be_put_together() {
+    macro_rules! model {
+        ($name:ident, $folder:expr) => {
+            include_wg!(
+                ::core::concat!($folder, '/', stringify!($name), ".webnn",),
+                weights = concat!(concat!($folder, "/"), stringify!($name), ".safetensors"),
+                embed
+            )
+        };
+    }
+    let folder = model!(tiny, concat!(env!("CARGO_MANIFEST_DIR"), "/examples/models"));
+    assert_eq!([folder, joined::graph()], [embedded::graph(), embedded::graph()]);
+}
+
 wg_module! {
+    #[weights = concat!(std::env!("CARGO_MANIFEST_DIR", "use cargo"), "/examples/models/tiny.safetensors")]
+    #[allow(unused, reason = "rustc would warn of a reason without a lint")]
+    mod joined = concat!("examples/models/", "tiny.webnn"), embed;
+
     /// The user's own documentation comes first.
     pub mod from_file = "tests/forms/everything.webnn";
 
@@ -186,6 +205,8 @@ wg_module! {
                 type: f16[];
                 self: u4[3];
                 inputIds: u8[1];
+                "高": u8[2];
+                "幅": u8[3];
             }
             nodes { "683" = concat(["in:0", "in:0"], axis = 0); hidden = mine(type); }
             outputs { "683"; hidden; renamed = "683"; }
@@ -206,6 +227,7 @@ fn a_module_has_the_types_as_constants() {
         (DataType::Float16, [], 1)
     );
     assert_eq!((inputs::self_::LEN, inputs::inputIds::NAME), (3, "inputIds"));
+    assert_eq!((inputs::高::LEN, inputs::幅::NAME), (2, "幅"));
     assert_eq!((outputs::_683::MAX_SHAPE, outputs::renamed::MAX_LEN), ([16, 4], 64));
     assert_eq!((outputs::hidden::NAME, names::graph().nodes.len()), ("hidden", 2));
 }

@@ -19,7 +19,7 @@ pub(crate) struct Built {
 
 pub(crate) fn build(root: &TokenStream, graph: &Graph) -> Result<Built, Errors> {
     let (file, graph_path) = match &graph.source {
-        Source::File { written, path, .. } => (Some(written.as_str()), Some(path)),
+        Source::File { written, path, .. } => (Some(written.text.as_str()), Some(path)),
         _ => (None, None),
     };
     let request = Request {
@@ -27,7 +27,7 @@ pub(crate) fn build(root: &TokenStream, graph: &Graph) -> Result<Built, Errors> 
         file,
         is_unchecked: graph.settings.is_unchecked(),
         options: &graph.settings.options()?,
-        base: &if graph.settings.has_weights() { manifest_dir()? } else { Default::default() },
+        base: &if graph.paths().next().is_some() { manifest_dir()? } else { Default::default() },
     };
     let compiled = compile(&request).map_err(|messages| Errors::of_graph(graph, &messages))?;
 
@@ -37,7 +37,10 @@ pub(crate) fn build(root: &TokenStream, graph: &Graph) -> Result<Built, Errors> 
     let tracked = weights_files
         .filter(|path| Some(*path) != compiled.embedded_file.as_ref())
         .chain(graph_path);
-    let tracked = tracked.map(|path| include_bytes(path, graph)).collect::<Result<Vec<_>, _>>()?;
+    let tracked = tracked.map(|path| include_bytes(path, graph));
+    let variables = graph.paths().flat_map(|path| &path.variables);
+    let variables = variables.map(|name| Ok(quote!(::core::env!(#name))));
+    let tracked = tracked.chain(variables).collect::<Result<Vec<_>, _>>()?;
     // In a function that is never called, the bytes reach neither the binary nor the metadata.
     let tracking =
         (!tracked.is_empty()).then(|| quote!(fn _rebuild_on_change() { #(let _ = #tracked;)* }));

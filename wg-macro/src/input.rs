@@ -1,6 +1,6 @@
 //! Takes a macro's input apart into settings and a graph's text.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use proc_macro::{Delimiter, TokenTree};
 use proc_macro2::{Span, TokenStream};
@@ -8,6 +8,7 @@ use syn::LitStr;
 use wg_core::compiler::read_file;
 
 use crate::messages::Errors;
+use crate::path::{PathArgument, macro_call};
 use crate::settings::Settings;
 use crate::tokens::{Tokens, string_literal};
 
@@ -41,6 +42,11 @@ pub(crate) fn is_punct(tree: &TokenTree, character: char) -> bool {
     matches!(tree, TokenTree::Punct(punct) if *punct == character)
 }
 
+/// The parts between commas, without empty ones.
+pub(crate) fn split_commas(tokens: &[TokenTree]) -> impl DoubleEndedIterator<Item = &[TokenTree]> {
+    tokens.split(|tree| is_punct(tree, ',')).filter(|part| !part.is_empty())
+}
+
 pub(crate) struct Graph {
     pub source: Source,
     pub settings: Settings,
@@ -49,7 +55,7 @@ pub(crate) struct Graph {
 pub(crate) enum Source {
     Tokens(Tokens),
     String { text: String, span: Span },
-    File { text: String, written: String, path: PathBuf, span: Span },
+    File { text: String, written: PathArgument, path: PathBuf },
 }
 
 /// Reads one form of macro input, adding to the settings that it is given.
@@ -69,6 +75,15 @@ impl Graph {
                 _ => return Err(Errors::at(first.span(), "this `<` has no closing `>` [syntax]")),
             };
         }
+        if let Some((name, ..)) = macro_call(rest) {
+            let advice = match name.as_str() {
+                "include_str" | "include" => "for a file, write `include_wg!(\"path\")`",
+                _ => "write the graph as tokens or as one string, or use `include_wg!` for a file",
+            };
+            let text =
+                format!("`{name}!` is not expanded in place of a graph [syntax]\nhelp: {advice}");
+            return Err(Errors::at(rest[0].span(), &text));
+        }
         let source = match leading_string(rest) {
             Some((string, after)) if after.iter().all(|tree| is_punct(tree, ',')) => {
                 Source::String { text: string.value(), span: string.span() }
@@ -85,27 +100,30 @@ impl Graph {
 
     /// A path, then settings after commas.
     pub(crate) fn file(tokens: Vec<TokenTree>, mut settings: Settings) -> Result<Self, Errors> {
-        let Some((literal, rest)) = leading_string(&tokens) else {
-            let span = tokens.first().map_or_else(Span::call_site, |tree| tree.span().into());
-            let text = "expected a path in quotes [syntax]\n\
-                        help: it is a plain string, from the folder with `Cargo.toml`";
-            return Err(Errors::at(span, text));
-        };
+        let (written, rest) = PathArgument::read(&tokens)?;
         if let Some(next) = rest.first().filter(|next| !is_punct(next, ',')) {
             return Err(Errors::at(next.span(), "expected `,` after the path [syntax]"));
         }
-        settings.read(stream_of(rest.iter().skip(1).cloned()))?;
-        let (written, span) = (literal.value(), literal.span());
-        let path = manifest_dir()?.join(&written);
-        let text = read_file(&path, &written).map_err(|mut message| {
+        settings.read(rest)?;
+        let path = manifest_dir()?.join(&written.text);
+        let text = read_file(&path, &written.text).map_err(|mut message| {
             if !path.exists() {
                 message
                     .advice
                     .push("help: the path starts from the folder with `Cargo.toml`".into());
             }
-            Errors::about(span, &message)
+            Errors::about(written.spans.0, &message)
         })?;
-        Ok(Self { source: Source::File { text, written, path, span }, settings })
+        Ok(Self { source: Source::File { text, written, path }, settings })
+    }
+
+    /// Every path in the call.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &PathArgument> {
+        let own = match &self.source {
+            Source::File { written, .. } => Some(written),
+            _ => None,
+        };
+        own.into_iter().chain(self.settings.paths())
     }
 }
 
@@ -122,16 +140,21 @@ impl Source {
     pub(crate) fn span(&self) -> Span {
         match self {
             Self::Tokens(tokens) => tokens.span_at(0).into(),
-            Self::String { span, .. } | Self::File { span, .. } => *span,
+            Self::String { span, .. } => *span,
+            Self::File { written, .. } => written.spans.0,
         }
     }
 }
 
+/// It is absolute, since `include_bytes!` would start a relative path from the source file.
 pub(crate) fn manifest_dir() -> Result<PathBuf, Errors> {
-    std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).ok_or_else(|| {
-        let text = "paths start from `CARGO_MANIFEST_DIR`, which is not set [unreadable_file]";
-        Errors::at(Span::call_site(), text)
-    })
+    let folder = std::env::var_os("CARGO_MANIFEST_DIR");
+    folder.and_then(|folder| std::path::absolute(Path::new(".").join(folder)).ok()).ok_or_else(
+        || {
+            let text = "paths start from `CARGO_MANIFEST_DIR`, which is not set [unreadable_file]";
+            Errors::at(Span::call_site(), text)
+        },
+    )
 }
 
 /// The string that `tokens` start with, and what follows it.
@@ -148,23 +171,21 @@ fn read_attributes<'a>(
     settings: &mut Settings,
 ) -> Result<&'a [TokenTree], Errors> {
     while let Some((contents, rest)) = split_attribute(tokens) {
-        settings.read(contents.into())?;
+        settings.read(&contents)?;
         tokens = rest;
     }
     Ok(tokens)
 }
 
 /// The inside of the attribute that `tokens` start with, and what follows it.
-pub(crate) fn split_attribute(
-    tokens: &[TokenTree],
-) -> Option<(proc_macro::TokenStream, &[TokenTree])> {
+pub(crate) fn split_attribute(tokens: &[TokenTree]) -> Option<(Vec<TokenTree>, &[TokenTree])> {
     let (hash, rest) = tokens.split_first()?;
     let bangs = usize::from(is_punct(rest.first()?, '!'));
     match &rest[bangs..] {
         [TokenTree::Group(group), rest @ ..]
             if is_punct(hash, '#') && group.delimiter() == Delimiter::Bracket =>
         {
-            Some((group.stream(), rest))
+            Some((flatten(group.stream()), rest))
         }
         _ => None,
     }

@@ -6,6 +6,7 @@ mod identifier;
 mod input;
 mod messages;
 mod module;
+mod path;
 mod settings;
 mod tokens;
 

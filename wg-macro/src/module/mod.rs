@@ -1,0 +1,126 @@
+//! `wg_module!`: a graph's constructor, and a module of constants for each input and output.
+
+mod ports;
+
+use proc_macro::{Delimiter, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+use syn::parse::{ParseStream, Parser};
+use syn::{Token, Visibility};
+use wg_core::compiler::{check_allowable, quote as in_quotes};
+
+use crate::expand::{Built, build};
+use crate::input::{Graph, flatten, is_punct, split_attribute, split_commas, stream_of};
+use crate::messages::Errors;
+use crate::settings::{Settings, is_reason};
+
+/// Expands each `mod name { ... }` and `mod name = "path";`.
+pub(crate) fn expand_all(root: &TokenStream, tokens: Vec<TokenTree>) -> TokenStream {
+    let is_end = |tree: &TokenTree| {
+        is_punct(tree, ';')
+            || matches!(tree, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
+    };
+    let modules = tokens.split_inclusive(is_end);
+    modules.map(|module| expand(root, module).unwrap_or_else(|errors| quote!(#errors))).collect()
+}
+
+fn expand(root: &TokenStream, mut tokens: &[TokenTree]) -> Result<TokenStream, Errors> {
+    let (mut settings, mut attributes) = (Settings::default(), TokenStream::new());
+    while let Some((contents, rest)) = split_attribute(tokens) {
+        match &contents[..] {
+            [name, TokenTree::Group(list)] if name.to_string() == "allow" => {
+                attributes.extend(share_list(name, &flatten(list.stream()), &mut settings)?);
+            }
+            [name, ..] if Settings::OWN_NAMES.contains(&name.to_string().as_str()) => {
+                settings.read(&contents)?;
+            }
+            _ => attributes.extend(stream_of(tokens[..tokens.len() - rest.len()].to_vec())),
+        }
+        tokens = rest;
+    }
+    let (head, graph) = match (tokens.iter().position(|tree| is_punct(tree, '=')), tokens) {
+        (Some(equals), _) => {
+            let arguments = tokens[equals + 1..].iter().filter(|tree| !is_punct(tree, ';'));
+            (&tokens[..equals], Graph::file(arguments.cloned().collect(), settings))
+        }
+        (None, [head @ .., TokenTree::Group(body)]) => {
+            (head, Graph::inline(flatten(body.stream()), settings))
+        }
+        (None, _) => {
+            let span = tokens.last().map_or_else(Span::call_site, |tree| tree.span().into());
+            return Err(Errors::at(
+                span,
+                "expected `mod name { ... }` or `mod name = \"path\";` [syntax]",
+            ));
+        }
+    };
+    let read_head = |input: ParseStream| {
+        let (visibility, _, name): (Visibility, Token![mod], Ident) =
+            (input.parse()?, input.parse()?, input.parse()?);
+        Ok((visibility, name))
+    };
+    let (visibility, name) = (read_head.parse2(stream_of(head.to_vec())))
+        .map_err(|error| Errors::at(error.span(), &format!("{error} [syntax]")))?;
+    let contents = graph.and_then(|graph| contents(root, &graph, name.span()));
+    let Contents { docs, items } = contents.unwrap_or_else(|errors| Contents {
+        docs: String::new(),
+        items: placeholder(root, &errors),
+    });
+    Ok(quote!(#attributes #[doc = #docs] #visibility mod #name { #items }))
+}
+
+/// One `allow` on a module may hold both our codes and Rust's lints. Returns the attribute for rustc.
+fn share_list(
+    name: &TokenTree,
+    list: &[TokenTree],
+    settings: &mut Settings,
+) -> Result<Option<TokenStream>, Errors> {
+    let mut lints = Vec::new();
+    for item in split_commas(list) {
+        match item {
+            [code] if check_allowable(&code.to_string()).is_ok() => settings.allow(item)?,
+            _ => lints.push(item),
+        }
+    }
+    let has_lint = !lints.iter().all(|item| is_reason(item));
+    let (name, lints) =
+        (stream_of([name.clone()]), lints.iter().map(|item| stream_of(item.to_vec())));
+    Ok(has_lint.then(|| quote!(#[#name(#(#lints),*)])))
+}
+
+/// What a module whose graph has errors holds, so that its users get no errors of their own.
+fn placeholder(root: &TokenStream, errors: &Errors) -> TokenStream {
+    quote! {
+        #errors
+        pub fn graph() -> #root::GraphJson { #root::__private::placeholder() }
+    }
+}
+
+struct Contents {
+    docs: String,
+    items: TokenStream,
+}
+
+fn contents(root: &TokenStream, graph: &Graph, span: Span) -> Result<Contents, Errors> {
+    let Built { expression, compiled } = build(root, graph)?;
+    let mut contents = Contents {
+        docs: format!("\n\nThe WebNN graph {}.\n", code(compiled.name().unwrap_or_default())),
+        items: quote! {
+            /// Constructs the graph.
+            #[must_use]
+            #[inline(never)]
+            pub fn graph() -> #root::GraphJson { #expression }
+        },
+    };
+    ports::add(&mut contents, root, [compiled.inputs(), compiled.outputs()], span)?;
+    Ok(contents)
+}
+
+/// A Markdown code span that the text cannot break out of.
+fn code(text: &str) -> String {
+    let escaped = in_quotes(text).replace('`', "\\u{60}");
+    match &escaped[1..escaped.len() - 1] {
+        "" => "`\"\"`".to_owned(),
+        inside => format!("`{inside}`"),
+    }
+}
