@@ -23,7 +23,9 @@ fn load(
 ) -> Result<Checked, Diagnostics> {
     let folder = tempfile::tempdir().unwrap();
     for (name, contents) in files {
-        std::fs::write(folder.path().join(name), contents).unwrap();
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, contents).unwrap();
     }
     let text = graph("", &format!("c: {constant};"), "y = identity(c);");
     check_with(&text, &options.weights(folder.path().join(files[0].0)))
@@ -41,6 +43,23 @@ fn assert_refused(constant: &str, files: &[(&str, Vec<u8>)], code: &str, words: 
     assert_eq!(codes(&result), [code], "{constant}");
     let shown = result.unwrap_err().to_string();
     assert!(words.iter().all(|word| shown.contains(word)), "{shown}");
+}
+
+/// The warnings about a file that serves `c: u8[2]`, which `allow` must silence.
+fn oddities(files: &[(&str, Vec<u8>)]) -> String {
+    let allowed = load("u8[2]", files, Options::new().allow("odd_weights")).unwrap();
+    assert_eq!(allowed.warnings().count(), 0);
+    let checked = load("u8[2]", files, Options::new()).unwrap();
+    assert!(checked.warnings().all(|warning| warning.code() == "odd_weights"));
+    checked.warnings().map(ToString::to_string).collect()
+}
+
+/// A manifest of tensors, each with its offset and length.
+fn manifest(tensors: &[(&str, u64, u64)]) -> Vec<u8> {
+    let entry = |&(name, offset, length): &(&str, _, _)| {
+        (name.to_owned(), json!({"byteOffset": offset, "byteLength": length}))
+    };
+    json!({"tensors": Value::from_iter(tensors.iter().map(entry))}).to_string().into_bytes()
 }
 
 #[test]
@@ -128,6 +147,123 @@ fn a_manifest_is_checked_with_or_without_its_data() {
     assert_refused("i64[] @weights(\"bare\")", &alone, "weight_mismatch", &["4 bytes, not 8"]);
     assert_refused("i4[4]", &[manifest, ("m.weights", vec![5])], "invalid_weights", &["truncated"]);
     assert_eq!(codes(&load("i4[4]", &alone, Options::new().embed())), ["invalid_weights"]);
+}
+
+#[test]
+fn the_case_of_an_ending_does_not_matter() {
+    let (list, data) = (manifest(&[("c", 0, 2)]), vec![1, 2]);
+    for (first, second) in [("m.manifest.JSON", "m.weights"), ("M.MANIFEST.JSON", "M.Weights")] {
+        let mut files = [(first, list.clone()), (second, data.clone())];
+        assert_eq!(embedded("u8[2]", &files), data);
+        files.reverse();
+        assert_eq!(embedded("u8[2]", &files), data);
+    }
+    let whole = safetensors(&json!({"c": tensor("U8", &[2], 0, 2)}), &data);
+    assert_eq!(embedded("u8[2]", &[("w.SafeTensors", whole)]), data);
+}
+
+#[test]
+fn an_odd_manifest_is_a_warning() {
+    let alone = |tensors| oddities(&[("m.manifest.json", manifest(tensors))]);
+    assert_eq!(alone(&[("c", 8, 2), ("tied", 8, 2), ("empty", 9, 0), ("next", 10, 2)]), "");
+    let shown = alone(&[("c", 0, 2), ("a", 8, 8), ("tied", 8, 8), ("b", 12, 8)]);
+    assert!(shown.contains("`a` (bytes 8..16) and `b` (bytes 12..20) overlap"), "{shown}");
+
+    let with_data = |offset, data: &[u8]| {
+        oddities(&[("m.weights", data.to_vec()), ("m.manifest.json", manifest(&[("c", offset, 2)]))])
+    };
+    assert_eq!(with_data(8, b"WGWT\x01\0\0\0ab") + &with_data(0, b"ab"), "");
+    assert!(with_data(8, b"<html><body>").contains("lacks `WGWT`: it is `<html><b`"));
+    assert!(with_data(8, b"WGWT\x02\0\0\0ab").contains("version"));
+    assert!(with_data(0, b"WGWT\x01\0\0\0ab").contains("inside the header"));
+}
+
+#[test]
+fn an_odd_safetensors_file_is_a_warning() {
+    let files = [
+        (json!({"c": tensor("U8", &[2], 0, 2)}), 6, "ends in 4 unused bytes"),
+        (json!({"c": tensor("U8", &[2], 1, 3)}), 3, "`c` comes after 1 unused byte"),
+        (json!({"c": tensor("u8", &[2], 0, 2)}), 2, "which the format spells `U8`"),
+        (json!({"c": tensor("U8", &[2], 0, 2), "d": tensor("Q4", &[], 2, 3)}), 3, "format lacks"),
+        (json!({"c": tensor("U8", &[2], 0, 2), "d": tensor("F64", &[], 2, 3)}), 3, "do not fit"),
+    ];
+    for (header, length, cause) in files {
+        let shown = oddities(&[("w.safetensors", safetensors(&header, &vec![0; length]))]);
+        assert!(shown.contains(cause) && shown.contains("reader refuses"), "{shown}");
+    }
+}
+
+#[test]
+fn a_file_is_clean_exactly_if_the_safetensors_crate_reads_it() {
+    let dtypes = [("F4", 4), ("F6_E2M3", 6), ("BOOL", 8), ("f16", 16), ("BF16", 16), ("F64", 64)];
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut clean = 0;
+    for _ in 0..400 {
+        let (mut header, mut end) = (json!({"c": tensor("U8", &[2], 0, 2)}), 2);
+        let slip = |random: &mut fastrand::Rng, at: u64| match random.u8(..16) {
+            0 => at + 1,
+            1 => at.saturating_sub(1),
+            _ => at,
+        };
+        for name in ["a", "b"] {
+            let ((dtype, bits), size) = (random.choice(dtypes).unwrap(), random.u64(..5));
+            let start = slip(&mut random, end);
+            end = slip(&mut random, start + size * bits / 8);
+            header[name] = tensor(dtype, &[size], start, end);
+        }
+        let file = safetensors(&header, &vec![0; slip(&mut random, end) as usize]);
+        let is_read = safetensors::SafeTensors::deserialize(&file).is_ok();
+        let ours = load("u8[2]", &[("w.safetensors", file)], Options::new());
+        assert_eq!(ours.is_ok_and(|checked| checked.warnings().count() == 0), is_read, "{header}");
+        clean += usize::from(is_read);
+    }
+    assert!((50..350).contains(&clean), "{clean}");
+}
+
+#[test]
+fn shards_are_read_through_their_index() {
+    let first = json!({"a.w": tensor("U8", &[1], 0, 1), "c": tensor("U8", &[2], 1, 3)});
+    let second = json!({"c": tensor("U8", &[2], 0, 2)});
+    let files = |map: Value| {
+        let index = json!({"metadata": {"total_size": 3}, "weight_map": map}).to_string();
+        [
+            ("m/model.safetensors.index.json", index.into_bytes()),
+            ("m/1.safetensors", safetensors(&first, &[1, 2, 3])),
+            ("m/more/2.safetensors", safetensors(&second, &[4, 5])),
+            ("outside.safetensors", safetensors(&second, &[6, 7])),
+        ]
+    };
+    let whole = files(json!({"a.w": "./1.safetensors", "c": "more/2.safetensors"}));
+    assert_eq!(embedded("u8[2]", &whole), [4, 5]);
+    assert_eq!(embedded("u8[1] @weights(\"a_w\")", &whole), [1]);
+    assert_refused("u8[3]", &whole, "weight_mismatch", &["2.safetensors` is u8[2]"]);
+    assert_refused("u8[1] @weights(\"a.x\")", &whole, "missing_weight", &["index.json", "`a.w`"]);
+    for (map, code, cause) in [
+        (json!({"c": "../outside.safetensors"}), "invalid_weights", "outside its folder"),
+        (json!({"c": "more/../../outside.safetensors"}), "invalid_weights", "outside its folder"),
+        (json!({"c": "/outside.safetensors"}), "invalid_weights", "outside its folder"),
+        (json!({"c": "pytorch_model.bin"}), "invalid_weights", "not a `.safetensors` file"),
+        (json!({"d": "1.safetensors"}), "invalid_weights", "no such tensor"),
+        (json!({"c": "3.safetensors"}), "unreadable_file", "index.json` names it"),
+        (json!([]), "invalid_weights", "not an index of shards"),
+    ] {
+        assert_refused("u8[2]", &files(map), code, &[cause]);
+    }
+    load("u8[2]", &[("a.index.json", manifest(&[("c", 0, 2)]))], Options::new()).unwrap();
+}
+
+#[test]
+fn a_missing_file_is_given_with_the_path_that_was_tried() {
+    let tried = std::env::current_dir().unwrap().join("none");
+    let results = [
+        webnn_wg::check_file("none.webnn", &Options::new()),
+        check_with("", &Options::new().weights("none.safetensors")),
+        check_with("", &Options::new().weights("none.weights")),
+    ];
+    for result in results {
+        let shown = result.unwrap_err().to_string();
+        assert!(shown.contains(&format!("tried `{}.", tried.display())), "{shown}");
+    }
 }
 
 #[test]

@@ -1,7 +1,8 @@
-//! Reads graph files. With `weights/files.rs`, this is all of the crate's I/O.
+//! Reads graph files. With `weights_files.rs`, this is all of the crate's I/O.
 
+use std::fmt::Display;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::diagnostic::limits::{MAX_TEXT_BYTES, check_length};
@@ -9,22 +10,20 @@ use crate::diagnostic::{Code, Diagnostic, Quoted};
 
 /// `name` is what messages call the file.
 pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
-    let unreadable = |cause: &dyn std::fmt::Display| {
-        Diagnostic::new(Code::UnreadableFile, format!("cannot read {}: {cause}", Quoted(name)))
-    };
+    let failed = |error| cannot_open(path, name, &error);
     let mut bytes = Vec::new();
-    let file = File::open(path).map_err(|error| unreadable(&error))?;
-    let length = file.metadata().map_err(|error| unreadable(&error))?.len();
+    let file = File::open(path).map_err(failed)?;
+    let length = file.metadata().map_err(failed)?.len();
     check_length(length).map_err(|error| error.note(format_args!("in {}", Quoted(name))))?;
     // A pipe or a device claims no length.
     let mut bounded = file.take(MAX_TEXT_BYTES as u64 + 1);
-    bounded.read_to_end(&mut bytes).map_err(|error| unreadable(&error))?;
+    bounded.read_to_end(&mut bytes).map_err(failed)?;
 
     let cause = match bytes[..] {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0x7f, 0, ..] | [0, 1..=0x7f, ..] => {
             "it is UTF-16".to_owned()
         }
-        _ if is_lfs_pointer(&bytes) => return Err(unreadable(&LFS_POINTER).advise(LFS_ADVICE)),
+        _ if is_lfs_pointer(&bytes) => return Err(unreadable(name, LFS_POINTER).advise(LFS_ADVICE)),
         _ => match String::from_utf8(bytes) {
             Ok(text) => return Ok(text),
             Err(error) => {
@@ -34,7 +33,22 @@ pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
             }
         },
     };
-    Err(unreadable(&cause).advise("save it as UTF-8 text"))
+    Err(unreadable(name, cause).advise("save it as UTF-8 text"))
+}
+
+fn unreadable(name: &str, cause: impl Display) -> Diagnostic {
+    Diagnostic::new(Code::UnreadableFile, format!("cannot read {}: {cause}", Quoted(name)))
+}
+
+/// Says where the file was looked for, unless `name` already does.
+pub(crate) fn cannot_open(path: &Path, name: &str, error: &io::Error) -> Diagnostic {
+    let error = unreadable(name, error);
+    match std::path::absolute(path) {
+        Ok(full) if full != Path::new(name) => {
+            error.note(format_args!("tried {}", Quoted(&full.to_string_lossy())))
+        }
+        _ => error,
+    }
 }
 
 pub(crate) const LFS_POINTER: &str = "it is a Git LFS pointer, not the file itself";

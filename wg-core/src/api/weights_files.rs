@@ -2,124 +2,155 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use crate::api::files::{LFS_ADVICE, LFS_POINTER, is_lfs_pointer, read_text};
-use crate::checks::weights::{Catalog, Extents, manifest, safetensors};
+use crate::api::files::{LFS_ADVICE, LFS_POINTER, cannot_open, is_lfs_pointer, read_text};
+use crate::checks::weights::{Catalog, Extents, Listing, manifest, safetensors, shards};
 use crate::diagnostic::{Code, Diagnostic, Quoted};
 use crate::model::{ConstInit, GraphJson};
 
 pub(crate) struct Weights {
     pub catalog: Catalog,
-    /// The file that lists the tensors, if that is not the one with their bytes.
-    pub manifest: Option<PathBuf>,
-    /// The file with the bytes. A manifest can be checked without it.
-    pub data: Option<PathBuf>,
+    /// The manifest, or the index of shards.
+    pub list: Option<PathBuf>,
+    /// The files with the bytes, as extents count them. A manifest can be checked without its one.
+    pub data: Vec<PathBuf>,
 }
 
-fn invalid(name: &str, why: impl Display) -> Diagnostic {
-    Diagnostic::new(
-        Code::InvalidWeights,
-        format!("cannot use the weights in {}: {why}", Quoted(name)),
-    )
+/// A file's path, and what messages call it.
+struct Location {
+    path: PathBuf,
+    name: String,
 }
 
-fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
-    Diagnostic::new(Code::UnreadableFile, format!("cannot read {}: {error}", Quoted(name)))
-}
-
-/// The file and its length, unless it only stands in for the real one.
-fn open(path: &Path, name: &str) -> Result<(BufReader<File>, u64), Diagnostic> {
-    let failed = |error| unreadable(name, &error);
-    let file = File::open(path).map_err(failed)?;
-    let length = file.metadata().map_err(failed)?.len();
-    let mut reader = BufReader::new(file);
-    if is_lfs_pointer(reader.fill_buf().map_err(failed)?) {
-        return Err(invalid(name, LFS_POINTER).advise(LFS_ADVICE));
+impl Location {
+    fn beside(&self, file: impl AsRef<Path>) -> Self {
+        let join = |path: &Path| path.parent().unwrap_or(path).join(&file);
+        Self { path: join(&self.path), name: join(self.name.as_ref()).display().to_string() }
     }
-    Ok((reader, length))
+
+    /// The file `stem` + `ending` in the same folder, whatever the case of its ending.
+    fn sibling(&self, stem: &str, ending: &str) -> Result<Self, Diagnostic> {
+        let file = format!("{stem}{ending}");
+        let exact = self.beside(&file);
+        if exact.path.exists() {
+            return Ok(exact);
+        }
+        let entries = self.path.with_file_name(".").read_dir().into_iter().flatten().flatten();
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let found = names.filter(|name| strip_ending(name, ending) == Some(stem)).min();
+        found
+            .map(|name| self.beside(name))
+            .ok_or_else(|| self.invalid(format_args!("there is no {} beside it", Quoted(&file))))
+    }
+
+    fn invalid(&self, why: impl Display) -> Diagnostic {
+        let message = format!("cannot use the weights in {}: {why}", Quoted(&self.name));
+        Diagnostic::new(Code::InvalidWeights, message)
+    }
+
+    /// The file, with its start in the buffer, and its length; unless it only stands in for the
+    /// real one.
+    fn open(&self) -> Result<(BufReader<File>, u64), Diagnostic> {
+        let failed = |error| cannot_open(&self.path, &self.name, &error);
+        let file = File::open(&self.path).map_err(failed)?;
+        let length = file.metadata().map_err(failed)?.len();
+        let mut reader = BufReader::new(file);
+        if is_lfs_pointer(reader.fill_buf().map_err(failed)?) {
+            return Err(self.invalid(LFS_POINTER).advise(LFS_ADVICE));
+        }
+        Ok((reader, length))
+    }
+
+    fn read_safetensors(&self) -> Result<Listing, Diagnostic> {
+        let (file, length) = self.open()?;
+        safetensors::read(file, length, &self.name).map_err(|why| self.invalid(why))
+    }
+}
+
+fn strip_ending<'a>(name: &'a str, ending: &str) -> Option<&'a str> {
+    let (stem, end) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+    end.eq_ignore_ascii_case(ending).then_some(stem)
 }
 
 impl Weights {
     /// Opens `written`, a path from `base`. `needs_data` is for `embed`.
     pub(crate) fn open(base: &Path, written: &Path, needs_data: bool) -> Result<Self, Diagnostic> {
-        let name = written.display().to_string();
-        let sibling = |file: &str| {
-            let path = written.with_file_name(file);
-            match base.join(&path).exists() {
-                true => Ok(path),
-                false => {
-                    Err(invalid(&name, format_args!("there is no {} beside it", Quoted(file))))
-                }
-            }
+        let file = Location { path: base.join(written), name: written.display().to_string() };
+        let file_name = written.file_name().unwrap_or_default().to_string_lossy();
+        let model = |stem| match strip_ending(stem, ".manifest") {
+            None if stem.eq_ignore_ascii_case("manifest") => "model",
+            shorter => shorter.unwrap_or(stem),
         };
-        let stem = written.file_stem().unwrap_or_default().to_string_lossy();
-        let stem = match stem.strip_suffix(".manifest") {
-            None if stem == "manifest" => "model",
-            shorter => shorter.unwrap_or(&stem),
-        };
-        match written.extension().and_then(|extension| extension.to_str()) {
-            Some("safetensors") => {
-                let path = base.join(written);
-                let (file, length) = open(&path, &name)?;
-                let catalog =
-                    safetensors::read(file, length, &name).map_err(|why| invalid(&name, why))?;
-                Ok(Self { catalog, manifest: None, data: Some(path) })
+        if strip_ending(&file_name, ".safetensors").is_some() {
+            let catalog = Catalog::new(&file.name, vec![file.read_safetensors()?]);
+            Ok(Self { catalog, list: None, data: vec![file.path] })
+        } else if let Some(stem) = strip_ending(&file_name, ".json") {
+            let text = read_text(&file.path, &file.name)?;
+            let listing = match manifest::read(&text, &file.name) {
+                Err(_) if strip_ending(stem, "index").is_some() => return Self::sharded(file, &text),
+                listing => listing.map_err(|why| file.invalid(why))?,
+            };
+            match file.sibling(model(stem), ".weights") {
+                Err(error) if needs_data => Err(error.note("`embed` takes the bytes from it")),
+                data => Self::with_manifest(file, listing, data.ok()),
             }
-            Some("json") => {
-                let data = sibling(&format!("{stem}.weights"));
-                let weights = Self::with_manifest(base, written, data.as_deref().ok())?;
-                match data {
-                    Err(error) if needs_data => Err(error.note("`embed` takes the bytes from it")),
-                    _ => Ok(weights),
-                }
-            }
-            Some("weights") => {
-                let manifest = sibling(&format!("{stem}.manifest.json"))
-                    .or_else(|error| sibling("manifest.json").map_err(|_| error))?;
-                Self::with_manifest(base, &manifest, Some(written))
-            }
-            _ => Err(invalid(
-                &name,
-                "it is not a `.safetensors`, `.manifest.json` or `.weights` file",
-            )),
+        } else if let Some(stem) = strip_ending(&file_name, ".weights") {
+            file.open()?;
+            let list = (file.sibling(model(stem), ".manifest.json"))
+                .or_else(|error| file.sibling("manifest", ".json").map_err(|_| error))?;
+            let listing = manifest::read(&read_text(&list.path, &list.name)?, &list.name);
+            let listing = listing.map_err(|why| list.invalid(why))?;
+            Self::with_manifest(list, listing, Some(file))
+        } else {
+            Err(file.invalid(
+                "it is not a `.safetensors`, `.index.json`, `.manifest.json` or `.weights` file",
+            ))
         }
     }
 
     fn with_manifest(
-        base: &Path,
-        manifest: &Path,
-        data: Option<&Path>,
+        list: Location,
+        mut listing: Listing,
+        data: Option<Location>,
     ) -> Result<Self, Diagnostic> {
-        let (name, path) = (manifest.display().to_string(), base.join(manifest));
-        let catalog =
-            manifest::read(&read_text(&path, &name)?, &name).map_err(|why| invalid(&name, why))?;
-        if let Some(data) = data {
-            let name = data.display().to_string();
-            let (_, length) = open(&base.join(data), &name)?;
-            catalog.check_ranges(length).map_err(|why| invalid(&name, why))?;
+        if let Some(data) = &data {
+            let (reader, length) = data.open()?;
+            manifest::check_data(&mut listing, reader.buffer(), length, &data.name)
+                .map_err(|why| data.invalid(why))?;
         }
-        let data = data.map(|data| base.join(data));
-        Ok(Self { catalog, manifest: Some(path), data })
+        let catalog = Catalog::new(&list.name, vec![listing]);
+        Ok(Self { catalog, list: Some(list.path), data: Vec::from_iter(data.map(|data| data.path)) })
+    }
+
+    fn sharded(index: Location, text: &str) -> Result<Self, Diagnostic> {
+        let (mut listings, mut data) = (Vec::new(), Vec::new());
+        for (path, tensors) in shards::read(text).map_err(|why| index.invalid(why))? {
+            let shard = index.beside(path);
+            let mut listing = (shard.read_safetensors())
+                .map_err(|error| error.note(format_args!("{} names it", Quoted(&index.name))))?;
+            shards::select(&mut listing, tensors).map_err(|why| index.invalid(why))?;
+            listings.push(listing);
+            data.push(shard.path);
+        }
+        Ok(Self { catalog: Catalog::new(&index.name, listings), list: Some(index.path), data })
     }
 
     /// Replaces each `@weights` reference with its bytes.
     pub(crate) fn embed(&self, graph: &mut GraphJson, extents: &Extents) -> Result<(), Diagnostic> {
-        let Some(path) = &self.data else {
-            return Ok(());
-        };
-        let name = path.display().to_string();
-        let (mut file, _) = open(path, &name)?;
         for (key, constant) in &mut graph.consts {
-            if let Some(extent) = extents.get(key) {
-                let mut stored = vec![0; (extent.bytes.end - extent.bytes.start) as usize];
-                file.seek(SeekFrom::Start(extent.bytes.start))
-                    .and_then(|_| file.read_exact(&mut stored))
-                    .map_err(|error| unreadable(&name, &error))?;
-                let bytes = extent.widen(&stored);
-                constant.init = ConstInit::InlineBytes { bytes };
-            }
+            let Some(extent) = extents.get(key) else {
+                continue;
+            };
+            let path = &self.data[extent.file];
+            let mut stored = vec![0; (extent.bytes.end - extent.bytes.start) as usize];
+            let read = File::open(path).and_then(|mut file| {
+                file.seek(SeekFrom::Start(extent.bytes.start))?;
+                file.read_exact(&mut stored)
+            });
+            read.map_err(|error| cannot_open(path, &path.to_string_lossy(), &error))?;
+            constant.init = ConstInit::InlineBytes { bytes: extent.widen(&stored) };
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The tensors that a weights file lists, whatever its format.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
 use std::ops::Range;
 
 use super::Extent;
@@ -9,13 +10,25 @@ use crate::model::ConstDecl;
 use crate::model::{DataType, element_count};
 use crate::types::TensorType;
 
+/// The tensors of one file, or of all the shards of one model.
 pub(crate) struct Catalog {
-    /// What messages call the file.
-    file: String,
-    tensors: BTreeMap<String, Entry>,
+    /// What messages call the whole.
+    name: String,
+    listings: Vec<Listing>,
+    /// The place in `listings` of each tensor.
+    homes: BTreeMap<String, usize>,
     /// The stored names that differ from their normal form, under that form.
     by_normal_name: HashMap<String, Vec<String>>,
-    packing: Packing,
+}
+
+/// The tensors whose bytes are in one file.
+pub(crate) struct Listing {
+    /// What messages call the file that lists them.
+    pub(super) file: String,
+    pub(super) tensors: BTreeMap<String, Entry>,
+    pub(super) packing: Packing,
+    /// What is wrong with the file, though its tensors can be read.
+    pub(super) warnings: Vec<Diagnostic>,
 }
 
 pub(super) struct Entry {
@@ -45,26 +58,27 @@ pub(super) const PACKED_MARKER: &str = "rustnn.webnn.packed4";
 
 /// One tensor of a catalog.
 pub(super) struct Stored<'a> {
-    catalog: &'a Catalog,
+    home: usize,
+    listing: &'a Listing,
     name: &'a str,
     entry: &'a Entry,
 }
 
-impl Catalog {
-    pub(super) fn new(file: &str, tensors: BTreeMap<String, Entry>, packing: Packing) -> Self {
-        let mut by_normal_name = HashMap::<_, Vec<_>>::new();
-        for name in tensors.keys() {
-            let normal = name.replace("::", "__").replace('.', "_");
-            if normal != *name {
-                by_normal_name.entry(normal).or_default().push(name.clone());
-            }
-        }
-        let file = file.to_owned();
-        Self { file, tensors, by_normal_name, packing }
+pub(super) fn oddity(file: &str, fault: impl Display) -> Diagnostic {
+    Diagnostic::new(Code::OddWeights, format!("in {}, {fault}", Quoted(file)))
+}
+
+impl Listing {
+    /// Each tensor's bytes and name, in the order of the file.
+    pub(super) fn ranges(&self) -> Vec<(&Range<u64>, &str)> {
+        let ranges = self.tensors.iter().map(|(name, entry)| (&entry.bytes, name.as_str()));
+        let mut ranges = Vec::from_iter(ranges);
+        ranges.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
+        ranges
     }
 
     /// Refuses a range that the file with the bytes does not have.
-    pub(crate) fn check_ranges(&self, length: u64) -> Result<(), String> {
+    pub(super) fn check_ranges(&self, length: u64) -> Result<(), String> {
         match self.tensors.iter().find(|(_, entry)| entry.bytes.end > length) {
             None => Ok(()),
             Some((name, entry)) => Err(format!(
@@ -73,6 +87,28 @@ impl Catalog {
                 entry.bytes.end
             )),
         }
+    }
+}
+
+impl Catalog {
+    /// An [`Extent`] names its file by its place in `listings`.
+    pub(crate) fn new(name: &str, listings: Vec<Listing>) -> Self {
+        let mut homes = BTreeMap::new();
+        let mut by_normal_name = HashMap::<_, Vec<_>>::new();
+        for (home, listing) in listings.iter().enumerate() {
+            for name in listing.tensors.keys() {
+                homes.insert(name.clone(), home);
+                let normal = name.replace("::", "__").replace('.', "_");
+                if normal != *name {
+                    by_normal_name.entry(normal).or_default().push(name.clone());
+                }
+            }
+        }
+        Self { name: name.to_owned(), listings, homes, by_normal_name }
+    }
+
+    pub(super) fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.listings.iter().flat_map(|listing| &listing.warnings)
     }
 
     /// The tensor with exactly this name, or else the only one whose name normalizes to it.
@@ -83,14 +119,16 @@ impl Catalog {
         speller: &mut Speller,
     ) -> Result<Stored<'_>, Diagnostic> {
         let stored = |name: &str| {
-            let (name, entry) = self.tensors.get_key_value(name)?;
-            Some(Stored { catalog: self, name, entry })
+            let home = *self.homes.get(name)?;
+            let listing = &self.listings[home];
+            let (name, entry) = listing.tensors.get_key_value(name)?;
+            Some(Stored { home, listing, name, entry })
         };
         let alike = self.by_normal_name.get(wanted).map_or(&[][..], Vec::as_slice);
         let only_alike =
             || alike.first().filter(|_| alike.len() == 1).and_then(|name| stored(name));
         stored(wanted).or_else(only_alike).ok_or_else(|| {
-            let (constant, file, shown) = (Quoted(constant), Quoted(&self.file), Quoted(wanted));
+            let (constant, file, shown) = (Quoted(constant), Quoted(&self.name), Quoted(wanted));
             let error = |why| Diagnostic::new(Code::MissingWeight, format!("{constant}: {why}"));
             match alike {
                 [a, b, ..] => {
@@ -98,7 +136,7 @@ impl Catalog {
                         .advise("give the exact name in `@weights`")
                 }
                 _ => {
-                    let names = self.tensors.keys().chain(self.by_normal_name.keys());
+                    let names = self.homes.keys().chain(self.by_normal_name.keys());
                     let meant = speller.nearest(wanted, names.map(String::as_str));
                     let original = meant.and_then(|name| self.by_normal_name.get(name)?.first());
                     error(format!("{file} has no tensor {shown}"))
@@ -116,14 +154,14 @@ impl Stored<'_> {
         let Entry { element, bytes, .. } = self.entry;
         let mismatch = |found: String| {
             let (name, ty) = (Quoted(name), TensorType::of_const(constant));
-            let (stored, file) = (Quoted(self.name), Quoted(&self.catalog.file));
+            let (stored, file) = (Quoted(self.name), Quoted(&self.listing.file));
             Diagnostic::new(
                 Code::WeightMismatch,
                 format!("{name} is {ty}, but {stored} in {file} {found}"),
             )
         };
         let is_bf16 = *data_type == DataType::Float32 && *element == Some(Element::Bf16);
-        let is_packed = data_type.bits() == 4 && self.catalog.packing != Packing::Native;
+        let is_packed = data_type.bits() == 4 && self.listing.packing != Packing::Native;
         let (stored_type, stored_shape) = match is_packed {
             true => (DataType::Uint8, vec![element_count(shape).div_ceil(2)]),
             false => (*data_type, shape.iter().map(|&size| size.into()).collect()),
@@ -139,13 +177,13 @@ impl Stored<'_> {
                 false => error,
             });
         }
-        if is_packed && self.catalog.packing != (Packing::AsBytes { is_marked: true }) {
+        if is_packed && self.listing.packing != (Packing::AsBytes { is_marked: true }) {
             return Err(mismatch("is not marked as packed".to_owned())
                 .advise(format_args!("the file's metadata needs \"{PACKED_MARKER}\": \"1\"")));
         }
         let needed = data_type.byte_length(shape) / if is_bf16 { 2 } else { 1 };
         match bytes.end - bytes.start {
-            found if found == needed => Ok(Extent { bytes: bytes.clone(), is_bf16 }),
+            found if found == needed => Ok(Extent { file: self.home, bytes: bytes.clone(), is_bf16 }),
             found => Err(mismatch(format!("has {found} bytes, not {needed}"))),
         }
     }

@@ -4,11 +4,16 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::catalog::{Catalog, Element, Entry, Packing};
+use super::catalog::{Element, Entry, Listing, Packing, oddity};
 use crate::diagnostic::{Quoted, clip};
 use crate::front::json;
 use crate::model::DataType;
 use crate::source::without_byte_order_mark;
+
+/// How webnn-graph starts a `.weights` file: a mark, then the version as a `u32`. Its converter
+/// writes no header, and puts the first tensor at offset 0.
+const HEADER: &[u8; 8] = b"WGWT\x01\0\0\0";
+const MARK: &[u8] = HEADER.split_at(4).0;
 
 /// Other keys are allowed, since webnn-graph reads any manifest that has the byte ranges.
 #[derive(Deserialize)]
@@ -26,7 +31,7 @@ struct Tensor {
     byte_length: u64,
 }
 
-pub(crate) fn read(text: &str, name: &str) -> Result<Catalog, String> {
+pub(crate) fn read(text: &str, name: &str) -> Result<Listing, String> {
     let manifest: Manifest = json::read(without_byte_order_mark(text))
         .map_err(|error| format!("it is not a weights manifest: {}", clip(&error.to_string())))?;
     if let Some(order) = manifest.endianness.filter(|order| order != "little") {
@@ -43,5 +48,50 @@ pub(crate) fn read(text: &str, name: &str) -> Result<Catalog, String> {
         let (shape, bytes) = (tensor.shape, tensor.byte_offset..end);
         tensors.insert(key, Entry { element, shape, bytes });
     }
-    Ok(Catalog::new(name, tensors, Packing::Native))
+    let mut listing =
+        Listing { file: name.to_owned(), tensors, packing: Packing::Native, warnings: Vec::new() };
+    if let Some(fault) = overlap(&listing) {
+        let advice = "tied weights have the same `byteOffset` and `byteLength`";
+        listing.warnings.push(oddity(name, fault).advise(advice));
+    }
+    Ok(listing)
+}
+
+fn overlap(listing: &Listing) -> Option<String> {
+    let mut ranges = listing.ranges();
+    ranges.retain(|(bytes, _)| !bytes.is_empty());
+    ranges.dedup_by_key(|(bytes, _)| *bytes);
+    let mut pairs = ranges.iter().zip(ranges.iter().skip(1));
+    let ((a, first), (b, second)) = pairs.find(|((a, _), (b, _))| a.end > b.start)?;
+    Some(format!("{} (bytes {a:?}) and {} (bytes {b:?}) overlap", Quoted(first), Quoted(second)))
+}
+
+/// Holds a manifest against the file with the bytes, given how that starts and its length.
+pub(crate) fn check_data(
+    listing: &mut Listing,
+    start: &[u8],
+    length: u64,
+    name: &str,
+) -> Result<(), String> {
+    listing.check_ranges(length)?;
+    let Some((bytes, first)) = listing.ranges().into_iter().find(|(bytes, _)| !bytes.is_empty())
+    else {
+        return Ok(());
+    };
+    let (first, room) = (Quoted(first), HEADER.len() as u64);
+    let warning = match start.starts_with(MARK) {
+        false if bytes.start == room => {
+            let found = String::from_utf8_lossy(&start[..start.len().min(HEADER.len())]);
+            oddity(name, format_args!("the header lacks `WGWT`: it is {}", Quoted(&found)))
+                .note(format_args!("the manifest leaves room for a header before {first}"))
+        }
+        true if bytes.start < room => {
+            oddity(name, format_args!("{first} starts at byte {}, inside the header", bytes.start))
+                .advise("`byteOffset` counts from the start of the file")
+        }
+        true if !start.starts_with(HEADER) => oddity(name, "the version after `WGWT` is not 1"),
+        _ => return Ok(()),
+    };
+    listing.warnings.push(warning);
+    Ok(())
 }

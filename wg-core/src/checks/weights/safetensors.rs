@@ -1,20 +1,32 @@
 //! Reads the header of a `.safetensors` file.
 //!
-//! The crate `safetensors` wants the whole file in memory to do so.
+//! The crate `safetensors` refuses some files whose tensors can be read. Here they get a warning,
+//! and `tests/weights.rs` holds the two readers to the same line.
 
 use std::collections::BTreeMap;
 use std::io::Read;
+use std::ops::Range;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::catalog::{Catalog, Element, Entry, PACKED_MARKER, Packing};
-use crate::diagnostic::{Quoted, clip};
+use super::catalog::{Element, Entry, Listing, PACKED_MARKER, Packing, oddity};
+use crate::diagnostic::{Quoted, clip, count};
 use crate::front::json;
 use crate::model::DataType;
 
 /// The format's own limit.
 const MAX_HEADER_BYTES: u64 = 100_000_000;
+
+/// The format's data types, by the bits of an element.
+const DTYPES: [(u64, &[&str]); 6] = [
+    (4, &["F4"]),
+    (6, &["F6_E2M3", "F6_E3M2"]),
+    (8, &["BOOL", "U8", "I8", "F8_E5M2", "F8_E4M3", "F8_E8M0", "F8_E4M3FNUZ", "F8_E5M2FNUZ"]),
+    (16, &["U16", "I16", "F16", "BF16"]),
+    (32, &["U32", "I32", "F32"]),
+    (64, &["U64", "I64", "F64", "C64"]),
+];
 
 #[derive(Deserialize)]
 struct Tensor {
@@ -24,7 +36,7 @@ struct Tensor {
 }
 
 /// Reads no further than the header's end. `length` is that of the whole file.
-pub(crate) fn read(mut file: impl Read, length: u64, name: &str) -> Result<Catalog, String> {
+pub(crate) fn read(mut file: impl Read, length: u64, name: &str) -> Result<Listing, String> {
     let mut prefix = [0; 8];
     file.read_exact(&mut prefix).map_err(|_| "it is too short to have a header")?;
     let header_length = u64::from_le_bytes(prefix);
@@ -45,16 +57,40 @@ pub(crate) fn read(mut file: impl Read, length: u64, name: &str) -> Result<Catal
         json::read(metadata).map_err(|error| unreadable(&error))?;
     let is_marked =
         metadata.is_some_and(|map| map.get(PACKED_MARKER).is_some_and(|value| value == "1"));
-    let mut tensors = BTreeMap::new();
+    let (mut tensors, mut odd_type) = (BTreeMap::new(), None);
+    let data_start = 8 + header_length;
     for (key, raw) in fields {
-        let tensor = serde_json::from_str(raw.get()).map_err(|error| unreadable(&error));
-        let entry = tensor.and_then(|tensor| entry(tensor, 8 + header_length));
-        tensors.insert(key.clone(), entry.map_err(|why| format!("{}: {why}", Quoted(&key)))?);
+        let about = |why| format!("{}: {why}", Quoted(&key));
+        let tensor = serde_json::from_str(raw.get()).map_err(|error| about(unreadable(&error)))?;
+        odd_type = odd_type.or_else(|| type_fault(&key, &tensor));
+        let entry = entry(tensor, data_start).map_err(about)?;
+        tensors.insert(key, entry);
     }
-    check_disjoint(&tensors)?;
-    let catalog = Catalog::new(name, tensors, Packing::AsBytes { is_marked });
-    catalog.check_ranges(length)?;
-    Ok(catalog)
+    let packing = Packing::AsBytes { is_marked };
+    let mut listing = Listing { file: name.to_owned(), tensors, packing, warnings: Vec::new() };
+    let gap = first_gap(&listing, data_start..length)?;
+    listing.check_ranges(length)?;
+    let warn = |fault| oddity(name, fault).note("the usual safetensors reader refuses such a file");
+    listing.warnings.extend(odd_type.into_iter().chain(gap).map(warn));
+    Ok(listing)
+}
+
+/// What the format has against a tensor's data type, or against its length for that type.
+fn type_fault(name: &str, tensor: &Tensor) -> Option<String> {
+    let Tensor { dtype, shape, data_offsets: (start, end) } = tensor;
+    let bits = |dtype: &str| DTYPES.iter().find(|(_, all)| all.contains(&dtype)).map(|row| row.0);
+    let (name, shown) = (Quoted(name), Quoted(dtype));
+    let Some(bits) = bits(dtype) else {
+        let upper = dtype.to_ascii_uppercase();
+        return Some(match bits(&upper) {
+            Some(_) => format!("{name} has the data type {shown}, which the format spells `{upper}`"),
+            None => format!("{name} has the data type {shown}, which the format lacks"),
+        });
+    };
+    let needed = shape.iter().try_fold(bits, |all, &size| all.checked_mul(size));
+    let found = end.saturating_sub(*start);
+    (needed.is_none() || needed != found.checked_mul(8))
+        .then(|| format!("the {found} bytes of {name} do not fit its shape and {shown}"))
 }
 
 fn entry(tensor: Tensor, data_start: u64) -> Result<Entry, String> {
@@ -78,12 +114,19 @@ fn entry(tensor: Tensor, data_start: u64) -> Result<Entry, String> {
     })
 }
 
-fn check_disjoint(tensors: &BTreeMap<String, Entry>) -> Result<(), String> {
-    let mut ranges: Vec<_> =
-        tensors.iter().map(|(name, e)| (e.bytes.start, e.bytes.end, name)).collect();
-    ranges.sort_unstable();
-    match ranges.windows(2).find(|pair| pair[0].1 > pair[1].0) {
-        Some(pair) => Err(format!("{} and {} overlap", Quoted(pair[0].2), Quoted(pair[1].2))),
-        None => Ok(()),
+/// The first bytes of `data` that no tensor has. An error if two tensors have the same ones.
+fn first_gap(listing: &Listing, data: Range<u64>) -> Result<Option<String>, String> {
+    let (mut end, mut last, mut gap) = (data.start, "", None);
+    let unused = |bytes: u64| count(usize::try_from(bytes).unwrap_or(usize::MAX), "unused byte");
+    for (bytes, name) in listing.ranges() {
+        if bytes.start < end {
+            return Err(format!("{} and {} overlap", Quoted(last), Quoted(name)));
+        }
+        if bytes.start > end && gap.is_none() {
+            gap = Some(format!("{} comes after {}", Quoted(name), unused(bytes.start - end)));
+        }
+        (end, last) = (bytes.end, name);
     }
+    let trailing = || (end < data.end).then(|| format!("the data ends in {}", unused(data.end - end)));
+    Ok(gap.or_else(trailing))
 }
