@@ -31,8 +31,8 @@ pub use wg_core::{
 /// Checks a graph at compile time, and expands to an expression of type [`GraphJson`].
 ///
 /// The graph is written as tokens, as tokens between `<` and `>`, or as one string literal.
-/// Attributes before it are settings: `#[unchecked]`, `#[allow(code, ...)]`, `#[weights = "path"]`
-/// and `#[embed]`.
+/// Attributes before it are settings: `#[unchecked]`, `#[allow(code, ...)]`,
+/// `#[expect(code, ...)]`, `#[target = "name"]`, `#[weights = "path"]` and `#[embed]`.
 ///
 /// ```
 /// let graph = webnn_wg::wg! {
@@ -56,7 +56,7 @@ macro_rules! wg {
 /// [`GraphJson`].
 ///
 /// The path starts from the folder with `Cargo.toml`, and editing the file rebuilds the crate.
-/// Settings follow the path: `unchecked`, `allow(code, ...)`, `weights = "path"` and `embed`.
+/// It is a string, or `concat!` and `env!` of such. The settings of [`wg!`] follow it as arguments.
 ///
 /// ```
 /// let graph = webnn_wg::include_wg!(
@@ -74,7 +74,8 @@ macro_rules! include_wg {
 
 /// Defines a module with a checked graph and the types of its inputs and outputs.
 ///
-/// The module has `graph()`, and under `inputs` and `outputs` a module for each, with:
+/// The module has `graph()`, and `checked()`, which gives a [`Checked`] under the module's settings.
+/// Under `inputs` and `outputs` it has a module for each, with:
 ///
 /// | Item | Meaning |
 /// |---|---|
@@ -85,7 +86,7 @@ macro_rules! include_wg {
 ///
 /// A module's name is the runs of ASCII letters, digits and `_` in the graph's name for it, joined
 /// with `_`. A `_` goes before a leading digit and after a keyword: `/enc/layer.0` is
-/// `enc_layer_0`, and `type` is `type_`.
+/// `enc_layer_0`, and `type` is `type_`. Other letters are kept where only they tell names apart.
 ///
 /// ```
 /// webnn_wg::wg_module! {
@@ -113,7 +114,7 @@ macro_rules! wg_module {
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use wg_core::compiler::decode;
+    pub use wg_core::compiler::{decode, recheck};
     pub use wg_macro::{include_wg, wg, wg_module};
 
     /// Gives a macro that failed its type. It stands only beside a `compile_error!`.

@@ -4,7 +4,10 @@ mod common;
 
 use common::{codes, graph};
 use serde_json::{Value, json};
-use webnn_wg::{ConstInit, GraphJson, Options, check, check_file, parse_wg_text};
+use webnn_wg::{
+    Checked, ConstInit, Diagnostics, GraphJson, Options, check, check_file, check_json,
+    parse_wg_text,
+};
 
 fn options(arguments: &str) -> Value {
     let parsed = parse_wg_text(&graph("", "", &format!("y = f({arguments});"))).unwrap();
@@ -262,4 +265,48 @@ fn a_bad_file_gets_its_path_and_the_cause() {
     assert_eq!(codes(&missing), ["unreadable_file"]);
     std::fs::write(folder.path().join("marked.json"), format!("\u{feff}{json}")).unwrap();
     check_file(folder.path().join("marked.json"), &Options::new()).unwrap();
+}
+
+/// A JSON graph that exports `clamp(c, ...)`, where `c` is a scalar.
+fn json_with(data_type: &str, scalar: &str, options: &str) -> Result<Checked, Diagnostics> {
+    let json = format!(
+        r#"{{"format": "webnn-graph-json", "version": 2, "name": "\", 1e-999, \\", "inputs": {{}},
+        "consts": {{"c": {{"dataType": "{data_type}", "shape": [], "init": {{"kind": "scalar", "value": {scalar}}}}}}},
+        "nodes": [{{"id": "y", "op": "clamp", "inputs": ["c"], "options": {{{options}}}}}],
+        "outputs": {{"y": "y"}}}}"#
+    );
+    check_json(&json, &Options::new())
+}
+
+#[test]
+fn json_changes_no_number_in_silence() {
+    let tiny = format!("0.{}1", "0".repeat(400));
+    for (data_type, scalar, options, code, line) in [
+        ("float32", "1e-999", "", "invalid_number", 2),
+        ("float32", &tiny, "", "invalid_number", 2),
+        ("float32", "1", r#""minValue": -1E-999"#, "invalid_number", 3),
+        ("float32", "1", r#""metadata": {"k": [0.0, 2e-400]}"#, "invalid_number", 3),
+        ("int64", "4503599627370497.5", "", "invalid_constant", 2),
+        ("int32", "1.00000000000000001", "", "invalid_constant", 2),
+    ] {
+        let errors = json_with(data_type, scalar, options).unwrap_err();
+        let found = Vec::from_iter(errors.errors().map(|error| (error.code(), error.line())));
+        assert_eq!(found, [(code, Some(line))], "{scalar} {options}");
+    }
+    json_with("int32", "2.0", r#""minValue": 0e-999"#).unwrap();
+}
+
+#[test]
+fn a_scalar_survives_being_narrowed_through_f32() {
+    for (short, long, written, nearest) in [
+        ("f16", "float16", "1.00048829", 1.0 + 1.0 / 1024.0),
+        ("f32", "float32", "7.038531e-26", f64::from(f32::from_bits(0x15ae_43fd))),
+        ("f16", "float16", "0.1", 0.1),
+    ] {
+        let text = graph("", &format!("c: {short}[] @scalar({written});"), "y = neg(c);");
+        for checked in [check(&text), json_with(long, written, "")] {
+            let expected = ConstInit::Scalar { value: nearest.into() };
+            assert_eq!(checked.unwrap().graph().consts["c"].init, expected);
+        }
+    }
 }

@@ -231,3 +231,89 @@ fn a_module_has_the_types_as_constants() {
     assert_eq!((outputs::_683::MAX_SHAPE, outputs::renamed::MAX_LEN), ([16, 4], 64));
     assert_eq!((outputs::hidden::NAME, names::graph().nodes.len()), ("hidden", 2));
 }
+
+wg_module! {
+    #[allow(unknown_op)]
+    mod custom {
+        webnn_graph "custom" v2 {
+            inputs { x: f32[dyn("n", 8), 2]; }
+            nodes { h: f16[dyn("n", 8), _, 3] = mish(x); y = neg(h); }
+            outputs { y; }
+        }
+    }
+
+    #[expect(invalid_option, non_snake_case, reason = "the lint is rustc's")]
+    mod Invalid {
+        webnn_graph "g" v1 { inputs { x: f32[2]; } nodes { y = softmax(x, axis = 1); } outputs { y; } }
+    }
+}
+
+#[test]
+fn checked_keeps_the_settings_and_the_assertions() {
+    assert!(custom::graph().check().is_err());
+    let checked = custom::checked();
+    assert_eq!(checked.graph(), &custom::graph());
+    assert_eq!(checked.type_of("y").unwrap().to_string(), "f16[n, ?, 3]");
+    assert_eq!(checked.specialize(&[("n", 5)]).unwrap().type_of("y").unwrap().max_shape()[0], 5);
+    assert_eq!(embedded::checked().into_graph(), embedded::graph());
+    assert_eq!(from_file::checked().type_of("y"), check(TEXT).unwrap().type_of("y"));
+}
+
+#[test]
+fn expect_keeps_an_invalid_graph_as_it_is_written() {
+    let text = "webnn_graph \"g\" v1 { inputs { x: f32[2]; } nodes { y = softmax(x, axis = 1); } outputs { y; } }";
+    assert_eq!(Invalid::graph(), parse_wg_text(text).unwrap());
+    let twice = wg! {
+        #[expect(unknown_op, missing_weight)]
+        #[weights = "examples/models/tiny.safetensors"]
+        webnn_graph "g" v1 { consts { w: f32[2]; } nodes { y = mish(w); } outputs { y; } }
+    };
+    assert_eq!(twice.nodes[0].op, "mish");
+    assert_eq!(
+        include_wg!("tests/ui/files/misspelt.webnn", expect(unknown_op)).nodes[0].op,
+        "rleu"
+    );
+}
+
+#[test]
+fn embed_takes_each_tensor_from_its_shard() {
+    let graph = wg! {
+        #[weights = "tests/forms/sharded/model.safetensors.index.json"]
+        #[embed]
+        webnn_graph "g" v1 {
+            consts { a: u8[2] @weights("third"); b: u8[2] @weights("second"); }
+            nodes { y = add(a, b); }
+            outputs { y; }
+        }
+    };
+    let bytes = |bytes: [u8; 2]| ConstInit::InlineBytes { bytes: bytes.into() };
+    assert_eq!(
+        [&graph.consts["a"].init, &graph.consts["b"].init],
+        [&bytes([3, 3]), &bytes([2, 2])]
+    );
+}
+
+wg_module! {
+    #[target = "portable"]
+    #[target = concat!("tests/forms/", "only_relu.json")]
+    #[expect(deprecated, reason = "this is how `needs_static_sizes` reaches rustc")]
+    mod held {
+        webnn_graph "g" v2 { inputs { x: f32[dyn("n", 8)]; } nodes { y = relu(x); } outputs { y; } }
+    }
+}
+
+#[test]
+fn a_target_is_held_at_build_time_and_kept_by_checked() {
+    let checked = held::checked();
+    assert_eq!(
+        checked.warnings().map(webnn_wg::Diagnostic::code).collect::<Vec<_>>(),
+        ["needs_static_sizes"]
+    );
+    assert_eq!(checked.specialize(&[("n", 2)]).unwrap().warnings().count(), 0);
+    include_wg!("examples/models/tiny.webnn", target = "portable", target = "chromium-158-litert");
+    include_wg!(
+        "examples/models/tiny.webnn",
+        target = "tests/forms/only_relu.json",
+        expect(unsupported)
+    );
+}

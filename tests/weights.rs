@@ -170,7 +170,10 @@ fn an_odd_manifest_is_a_warning() {
     assert!(shown.contains("`a` (bytes 8..16) and `b` (bytes 12..20) overlap"), "{shown}");
 
     let with_data = |offset, data: &[u8]| {
-        oddities(&[("m.weights", data.to_vec()), ("m.manifest.json", manifest(&[("c", offset, 2)]))])
+        oddities(&[
+            ("m.weights", data.to_vec()),
+            ("m.manifest.json", manifest(&[("c", offset, 2)])),
+        ])
     };
     assert_eq!(with_data(8, b"WGWT\x01\0\0\0ab") + &with_data(0, b"ab"), "");
     assert!(with_data(8, b"<html><body>").contains("lacks `WGWT`: it is `<html><b`"));

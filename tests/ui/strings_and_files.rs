@@ -7,6 +7,6 @@ fn main() {
         outputs { y; }"#);
     include_wg!("misspelt.webnn");
     include_wg!("misspelt.json");
-    include_wg!("missing.webnn");
+    include_wg!("/missing.webnn");
     include_wg!(tiny.webnn);
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use wg_core::compiler::{Compiled, Request, compile};
+use wg_core::compiler::{Blob, Code, Compiled, Message, Request, compile};
 
 use crate::input::{Graph, Source, manifest_dir};
 use crate::messages::{Errors, warning};
@@ -26,17 +26,17 @@ pub(crate) fn build(root: &TokenStream, graph: &Graph) -> Result<Built, Errors> 
         text: graph.source.text(),
         file,
         is_unchecked: graph.settings.is_unchecked(),
+        expected: &graph.settings.expected(),
+        targets: &graph.settings.targets(),
         options: &graph.settings.options()?,
-        base: &if graph.paths().next().is_some() { manifest_dir()? } else { Default::default() },
+        base: &if graph.settings.name_a_file() { manifest_dir()? } else { Default::default() },
     };
     let compiled = compile(&request).map_err(|messages| Errors::of_graph(graph, &messages))?;
 
     let is_cheap =
         |path: &&_| std::fs::metadata(path).is_ok_and(|file| file.len() <= MAX_TRACKED_WEIGHTS);
-    let weights_files = compiled.weights_files.iter().filter(is_cheap);
-    let tracked = weights_files
-        .filter(|path| Some(*path) != compiled.embedded_file.as_ref())
-        .chain(graph_path);
+    let tracked = compiled.weights_files.iter().filter(is_cheap);
+    let tracked = tracked.chain(&compiled.target_files).chain(graph_path);
     let tracked = tracked.map(|path| include_bytes(path, graph));
     let variables = graph.paths().flat_map(|path| &path.variables);
     let variables = variables.map(|name| Ok(quote!(::core::env!(#name))));
@@ -44,14 +44,11 @@ pub(crate) fn build(root: &TokenStream, graph: &Graph) -> Result<Built, Errors> 
     // In a function that is never called, the bytes reach neither the binary nor the metadata.
     let tracking =
         (!tracked.is_empty()).then(|| quote!(fn _rebuild_on_change() { #(let _ = #tracked;)* }));
-    let weights = match &compiled.embedded_file {
-        Some(path) => include_bytes(path, graph)?,
-        None => quote!(b""),
-    };
+    let weights = compiled.embedded_files.iter().map(|path| include_bytes(path, graph));
+    let weights = weights.collect::<Result<Vec<_>, _>>()?;
     let warnings = compiled.warnings.iter().map(|message| warning(graph, message));
-    let text = Literal::string(&compiled.blob.text);
-    let bytes = Literal::byte_string(&compiled.blob.bytes);
-    let call = quote!(#root::__private::decode(#text, #bytes, #weights));
+    let blob = literals(&compiled.blob);
+    let call = quote!(#root::__private::decode(#blob, &[#(#weights),*]));
     let expression = match tracking.is_none() && compiled.warnings.is_empty() {
         true => call,
         false => quote!({ #tracking #(#warnings)* #call }),
@@ -59,10 +56,16 @@ pub(crate) fn build(root: &TokenStream, graph: &Graph) -> Result<Built, Errors> 
     Ok(Built { expression, compiled })
 }
 
+/// The two arguments that stand for a blob.
+pub(crate) fn literals(blob: &Blob) -> TokenStream {
+    let (text, bytes) = (Literal::string(&blob.text), Literal::byte_string(&blob.bytes));
+    quote!(#text, #bytes)
+}
+
 fn include_bytes(path: &Path, graph: &Graph) -> Result<TokenStream, Errors> {
     let path = path.to_str().ok_or_else(|| {
-        let text = format!("the path {} is not UTF-8 [unreadable_file]", path.display());
-        Errors::at(graph.source.span(), &text)
+        let summary = format!("the path {} is not UTF-8", path.display());
+        Errors::about(graph.source.spans(), &Message::new(Code::UnreadableFile, summary))
     })?;
     Ok(quote!(::core::include_bytes!(#path)))
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use proc_macro::{Delimiter, TokenTree};
 use proc_macro2::{Span, TokenStream};
 use syn::LitStr;
-use wg_core::compiler::read_file;
+use wg_core::compiler::{Code, Message, read_file};
 
-use crate::messages::Errors;
+use crate::messages::{Errors, Spans};
 use crate::path::{PathArgument, macro_call};
 use crate::settings::Settings;
 use crate::tokens::{Tokens, string_literal};
@@ -72,7 +72,10 @@ impl Graph {
                 Some((last, inner)) if is_punct(last, '>') => {
                     read_attributes(inner, &mut settings)?
                 }
-                _ => return Err(Errors::at(first.span(), "this `<` has no closing `>` [syntax]")),
+                _ => {
+                    let message = Message::new(Code::Syntax, "this `<` has no closing `>`");
+                    return Err(Errors::about(first.span(), &message));
+                }
             };
         }
         if let Some((name, ..)) = macro_call(rest) {
@@ -80,18 +83,17 @@ impl Graph {
                 "include_str" | "include" => "for a file, write `include_wg!(\"path\")`",
                 _ => "write the graph as tokens or as one string, or use `include_wg!` for a file",
             };
-            let text =
-                format!("`{name}!` is not expanded in place of a graph [syntax]\nhelp: {advice}");
-            return Err(Errors::at(rest[0].span(), &text));
+            let summary = format!("`{name}!` is not expanded in place of a graph");
+            return Err(Errors::about(rest, &Message::new(Code::Syntax, summary).advise(advice)));
         }
         let source = match leading_string(rest) {
             Some((string, after)) if after.iter().all(|tree| is_punct(tree, ',')) => {
                 Source::String { text: string.value(), span: string.span() }
             }
             Some((_, [next, ..])) if is_punct(next, ',') => {
-                let text = "nothing may follow the graph's string [syntax]\n\
-                            help: settings go before it, as in `#[allow(unused)]`";
-                return Err(Errors::at(next.span(), text));
+                let message = Message::new(Code::Syntax, "nothing may follow the graph's string")
+                    .advise("settings go before it, as in `#[allow(unused)]`");
+                return Err(Errors::about(next.span(), &message));
             }
             _ => Source::Tokens(Tokens::new(rest.to_vec())?),
         };
@@ -102,17 +104,16 @@ impl Graph {
     pub(crate) fn file(tokens: Vec<TokenTree>, mut settings: Settings) -> Result<Self, Errors> {
         let (written, rest) = PathArgument::read(&tokens)?;
         if let Some(next) = rest.first().filter(|next| !is_punct(next, ',')) {
-            return Err(Errors::at(next.span(), "expected `,` after the path [syntax]"));
+            let message = Message::new(Code::Syntax, "expected `,` after the path");
+            return Err(Errors::about(next.span(), &message));
         }
         settings.read(rest)?;
         let path = manifest_dir()?.join(&written.text);
         let text = read_file(&path, &written.text).map_err(|mut message| {
-            if !path.exists() {
-                message
-                    .advice
-                    .push("help: the path starts from the folder with `Cargo.toml`".into());
+            if !path.exists() && Path::new(&written.text).is_relative() {
+                *message = message.advise("the path starts from the folder with `Cargo.toml`");
             }
-            Errors::about(written.spans.0, &message)
+            Errors::about(written.spans, &message)
         })?;
         Ok(Self { source: Source::File { text, written, path }, settings })
     }
@@ -137,24 +138,22 @@ impl Source {
     }
 
     /// Where to point when no token in particular is at fault.
-    pub(crate) fn span(&self) -> Span {
+    pub(crate) fn spans(&self) -> Spans {
         match self {
             Self::Tokens(tokens) => tokens.span_at(0).into(),
-            Self::String { span, .. } => *span,
-            Self::File { written, .. } => written.spans.0,
+            Self::String { span, .. } => (*span).into(),
+            Self::File { written, .. } => written.spans,
         }
     }
 }
 
 /// It is absolute, since `include_bytes!` would start a relative path from the source file.
 pub(crate) fn manifest_dir() -> Result<PathBuf, Errors> {
-    let folder = std::env::var_os("CARGO_MANIFEST_DIR");
-    folder.and_then(|folder| std::path::absolute(Path::new(".").join(folder)).ok()).ok_or_else(
-        || {
-            let text = "paths start from `CARGO_MANIFEST_DIR`, which is not set [unreadable_file]";
-            Errors::at(Span::call_site(), text)
-        },
-    )
+    let folder = std::env::var_os("CARGO_MANIFEST_DIR").map(|folder| Path::new(".").join(folder));
+    folder.and_then(|folder| std::path::absolute(folder).ok()).ok_or_else(|| {
+        let summary = "paths start from `CARGO_MANIFEST_DIR`, which is not set";
+        Errors::about(Span::call_site(), &Message::new(Code::UnreadableFile, summary))
+    })
 }
 
 /// The string that `tokens` start with, and what follows it.

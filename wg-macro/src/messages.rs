@@ -1,12 +1,13 @@
 //! Compiler errors and warnings, with what stable Rust offers.
 
+use proc_macro::TokenTree;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use wg_core::compiler::Message;
 
 use crate::input::{Graph, Source};
 
-/// One or more `compile_error!`s.
+/// One or more `compile_error!`s, and any warnings beside them. They are items.
 #[derive(Clone)]
 pub(crate) struct Errors(TokenStream);
 
@@ -24,17 +25,50 @@ impl Errors {
         Self(quote_spanned!(first=> compile_error! #braces))
     }
 
-    /// For a message that is about a token of the macro call itself.
-    pub(crate) fn about(span: Span, message: &Message) -> Self {
-        Self::at(span, &compose(message, "", Vec::new()))
+    /// For a message that is about tokens of the macro call itself.
+    pub(crate) fn about(spans: impl Into<Spans>, message: &Message) -> Self {
+        let Spans { first, last } = spans.into();
+        Self::between(first, last, &compose(message, "", Vec::new()))
     }
 
     pub(crate) fn of_graph(graph: &Graph, messages: &[Message]) -> Self {
         let errors = messages.iter().map(|message| {
+            if message.is_warning {
+                let warning = warning(graph, message);
+                return Self(quote!(const _: () = #warning;));
+            }
             let (first, last, text) = place(graph, message);
             Self::between(first, last, &text)
         });
         errors.collect()
+    }
+}
+
+/// The first and the last token to underline.
+#[derive(Clone, Copy)]
+pub(crate) struct Spans {
+    pub first: Span,
+    pub last: Span,
+}
+
+impl From<Span> for Spans {
+    fn from(span: Span) -> Self {
+        Self { first: span, last: span }
+    }
+}
+
+impl From<proc_macro::Span> for Spans {
+    fn from(span: proc_macro::Span) -> Self {
+        Span::from(span).into()
+    }
+}
+
+/// With no tokens, the macro call.
+impl From<&[TokenTree]> for Spans {
+    fn from(tokens: &[TokenTree]) -> Self {
+        let span =
+            |tree: Option<&TokenTree>| tree.map_or_else(Span::call_site, |t| t.span().into());
+        Self { first: span(tokens.first()), last: span(tokens.last()) }
     }
 }
 
@@ -65,8 +99,11 @@ pub(crate) fn warning(graph: &Graph, message: &Message) -> TokenStream {
 
 /// The first and last token to underline, and the whole text.
 fn place(graph: &Graph, message: &Message) -> (Span, Span, String) {
-    let (span, snippet) = match (&graph.source, &message.range) {
-        _ if message.is_about_settings => (graph.settings.weights_span(), ""),
+    if let Some(setting) = message.setting {
+        let Spans { first, last } = graph.settings.spans_of(setting);
+        return (first, last, compose(message, &message.snippet, Vec::new()));
+    }
+    let (spans, snippet) = match (&graph.source, &message.range) {
         (Source::Tokens(tokens), Some(range)) => {
             let notes = message.related.iter().filter_map(|(offset, label)| {
                 Some(format!("note: {label} at {}", location(tokens.span_at(*offset))?))
@@ -78,9 +115,9 @@ fn place(graph: &Graph, message: &Message) -> (Span, Span, String) {
             };
             return (tokens.span_at(range.start).into(), tokens.span_at(last).into(), text);
         }
-        (source, _) => (source.span(), message.snippet.as_str()),
+        (source, _) => (source.spans(), message.snippet.as_str()),
     };
-    (span, span, compose(message, snippet, Vec::new()))
+    (spans.first, spans.last, compose(message, snippet, Vec::new()))
 }
 
 /// An error can underline only one place, so a second is given in words. Nothing else depends on

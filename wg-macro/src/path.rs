@@ -1,17 +1,16 @@
 //! A path in a macro call: a string, or `concat!`, `env!` and `stringify!` as Rust reads them.
 
 use proc_macro::{Delimiter, Group, TokenTree};
-use proc_macro2::Span;
 use syn::Lit;
+use wg_core::compiler::{Code, Message, quote};
 
 use crate::input::{flatten, is_punct, split_commas, stream_of};
-use crate::messages::Errors;
+use crate::messages::{Errors, Spans};
 use crate::tokens::string_literal;
 
 pub(crate) struct PathArgument {
     pub text: String,
-    /// The first and the last token.
-    pub spans: (Span, Span),
+    pub spans: Spans,
     /// The environment variables that it was made from.
     pub variables: Vec<String>,
 }
@@ -27,8 +26,7 @@ impl PathArgument {
             _ => return Err(not_a_path(tokens)),
         };
         let own = &tokens[..tokens.len() - rest.len()];
-        let spans = (own[0].span().into(), own[own.len() - 1].span().into());
-        let mut path = Self { text: String::new(), spans, variables: Vec::new() };
+        let mut path = Self { text: String::new(), spans: own.into(), variables: Vec::new() };
         // A stack of its own, since rustc allows nesting far deeper than recursion would.
         let mut parts = vec![own.to_vec()];
         while let Some(part) = parts.pop() {
@@ -37,7 +35,7 @@ impl PathArgument {
                     let inside = flatten(arguments.stream());
                     match name.as_str() {
                         "concat" => parts.extend(split_commas(&inside).rev().map(<[_]>::to_vec)),
-                        "env" => path.push_variable(&inside, arguments.span().into())?,
+                        "env" => path.push_variable(&inside, part[..].into())?,
                         "stringify" => path.text += &arguments.stream().to_string(),
                         _ => return Err(not_a_path(&part)),
                     }
@@ -48,26 +46,24 @@ impl PathArgument {
         Ok((path, rest))
     }
 
-    fn push_variable(&mut self, arguments: &[TokenTree], span: Span) -> Result<(), Errors> {
+    fn push_variable(&mut self, arguments: &[TokenTree], spans: Spans) -> Result<(), Errors> {
         let string = |argument: &[TokenTree]| match argument {
             [TokenTree::Literal(literal)] => string_literal(literal).map(|string| string.value()),
             _ => None,
         };
         let strings: Option<Vec<_>> = split_commas(arguments).map(string).collect();
         let Some([name, advice @ ..]) = strings.as_deref().filter(|all| all.len() <= 2) else {
-            return Err(Errors::at(
-                span,
-                "`env!` takes the name of a variable, in quotes [syntax]",
-            ));
+            let message = Message::new(Code::Syntax, "`env!` takes a variable's name in quotes");
+            return Err(Errors::about(spans, &message));
         };
         self.text += &std::env::var(name).map_err(|cause| {
-            let mut text = format!("cannot read `{name}`: {cause} [unreadable_file]");
-            match advice {
-                [advice] => text += &format!("\nhelp: {advice}"),
-                _ if name == "OUT_DIR" => text += "\nhelp: only a package with a `build.rs` has it",
-                _ => {}
-            }
-            Errors::at(span, &text)
+            let message = Message::new(Code::UnreadableFile, format!("{}: {cause}", quote(name)));
+            let message = match advice {
+                [advice] => message.advise(advice),
+                _ if name == "OUT_DIR" => message.advise("only a package with a `build.rs` has it"),
+                _ => message,
+            };
+            Errors::about(spans, &message)
         })?;
         self.variables.push(name.clone());
         Ok(())
@@ -101,8 +97,7 @@ fn literal_text(tokens: &[TokenTree]) -> Option<String> {
 }
 
 fn not_a_path(tokens: &[TokenTree]) -> Errors {
-    let span = tokens.first().map_or_else(Span::call_site, |tree| tree.span().into());
-    let text = "expected a path in quotes [syntax]\n\
-                help: it is a string, or `concat!` and `env!`, from the folder with `Cargo.toml`";
-    Errors::at(span, text)
+    let message = Message::new(Code::Syntax, "expected a path in quotes")
+        .advise("it is a string, or `concat!` and `env!`, from the folder with `Cargo.toml`");
+    Errors::about(split_commas(tokens).next().unwrap_or_default(), &message)
 }

@@ -3,23 +3,25 @@
 use proc_macro::{Delimiter, TokenTree};
 use proc_macro2::Span;
 use wg_core::Options;
-use wg_core::compiler::check_allowable;
+use wg_core::compiler::{Code, Message, Setting, check_allowable, expectable, is_target_file};
 
 use crate::input::{flatten, is_punct, split_commas};
-use crate::messages::Errors;
+use crate::messages::{Errors, Spans};
 use crate::path::PathArgument;
 
 #[derive(Default)]
 pub(crate) struct Settings {
     unchecked: Option<Span>,
-    allowed: Vec<proc_macro::Ident>,
+    allowed: Vec<String>,
+    expected: Vec<(Code, Span)>,
+    targets: Vec<PathArgument>,
     weights: Option<PathArgument>,
     embed: Option<Span>,
 }
 
 impl Settings {
     /// The settings that Rust has no attribute for.
-    pub(crate) const OWN_NAMES: [&str; 3] = ["unchecked", "weights", "embed"];
+    pub(crate) const OWN_NAMES: [&str; 4] = ["unchecked", "target", "weights", "embed"];
 
     /// Reads settings that are separated by commas.
     pub(crate) fn read(&mut self, tokens: &[TokenTree]) -> Result<(), Errors> {
@@ -27,19 +29,30 @@ impl Settings {
     }
 
     fn read_one(&mut self, name: &TokenTree, rest: &[TokenTree]) -> Result<(), Errors> {
-        let span = name.span().into();
+        let span = Span::from(name.span());
         match (name.to_string().as_str(), Argument::of(rest)) {
             ("unchecked", Argument::None) => self.unchecked = Some(span),
             ("embed", Argument::None) => self.embed = Some(span),
             (word @ ("unchecked" | "embed"), _) => {
                 return Err(invalid(span, &format!("`{word}` takes no value")));
             }
-            ("allow", Argument::List(list)) => {
+            (word @ ("allow" | "expect"), Argument::List(list)) if !list.is_empty() => {
                 for item in split_commas(&list).filter(|item| !is_reason(item)) {
-                    self.allow(item)?;
+                    self.add_code(word, item)?;
                 }
             }
-            ("allow", _) => return Err(invalid(span, "`allow` needs codes in parentheses")),
+            (word @ ("allow" | "expect"), _) => {
+                return Err(invalid(span, &format!("`{word}` needs codes in parentheses")));
+            }
+            ("target", Argument::Value(value)) if !matches!(value, [TokenTree::Ident(_)]) => {
+                let target = whole_path(value)?;
+                if self.targets.iter().all(|known| known.text != target.text) {
+                    self.targets.push(target);
+                }
+            }
+            ("target", _) => {
+                return Err(invalid(span, "`target` needs a name or a path, in quotes"));
+            }
             ("weights", _) if self.weights.is_some() => {
                 return Err(invalid(span, "`weights` is set twice"));
             }
@@ -52,10 +65,23 @@ impl Settings {
         Ok(())
     }
 
-    /// Reads one item of `allow(...)`.
-    pub(crate) fn allow(&mut self, item: &[TokenTree]) -> Result<(), Errors> {
-        self.allowed.push(code(item)?);
+    /// Reads one item of the setting `allow` or `expect`.
+    pub(crate) fn add_code(&mut self, setting: &str, item: &[TokenTree]) -> Result<(), Errors> {
+        let [TokenTree::Ident(code)] = item else {
+            return Err(invalid(item, "expected a code, such as `unknown_op`"));
+        };
+        let (word, refuse) = (code.to_string(), |why: Box<_>| Errors::about(item, &why));
+        if setting == "expect" {
+            self.expected.push((expectable(&word).map_err(refuse)?, code.span().into()));
+        } else {
+            check_allowable(&word).map_err(refuse)?;
+            self.allowed.push(word);
+        }
         Ok(())
+    }
+
+    pub(crate) fn expected(&self) -> Vec<Code> {
+        self.expected.iter().map(|(code, _)| *code).collect()
     }
 
     pub(crate) fn is_unchecked(&self) -> bool {
@@ -63,32 +89,52 @@ impl Settings {
     }
 
     pub(crate) fn paths(&self) -> impl Iterator<Item = &PathArgument> {
-        self.weights.iter()
+        self.weights.iter().chain(&self.targets)
     }
 
-    /// Where to point when the weights cannot be used.
-    pub(crate) fn weights_span(&self) -> Span {
-        let path = self.weights.as_ref().map(|path| path.spans.0);
-        path.or(self.embed).unwrap_or_else(Span::call_site)
+    pub(crate) fn targets(&self) -> Vec<&str> {
+        self.targets.iter().map(|target| target.text.as_str()).collect()
+    }
+
+    pub(crate) fn name_a_file(&self) -> bool {
+        self.weights.is_some() || self.targets.iter().any(|target| is_target_file(&target.text))
+    }
+
+    pub(crate) fn spans_of(&self, setting: Setting) -> Spans {
+        let spans = match setting {
+            Setting::Weights => {
+                self.weights.as_ref().map(|path| path.spans).or(self.embed.map(Spans::from))
+            }
+            Setting::Target(index) => self.targets.get(index).map(|target| target.spans),
+            Setting::Expect(index) => self.expected.get(index).map(|(_, span)| (*span).into()),
+        };
+        spans.unwrap_or_else(|| Span::call_site().into())
     }
 
     pub(crate) fn options(&self) -> Result<Options, Errors> {
-        let mut options = Options::new();
-        for code in &self.allowed {
-            let word = code.to_string();
-            check_allowable(&word)
-                .map_err(|message| Errors::about(code.span().into(), &message))?;
-            options = options.allow(&word);
-        }
+        self.check_agreement()?;
+        let mut options = self.allowed.iter().fold(Options::new(), |all, code| all.allow(code));
         if let Some(path) = &self.weights {
-            if let Some(span) = self.unchecked {
-                let text =
-                    "`unchecked` would skip the check that `weights` asks for [invalid_setting]";
-                return Err(Errors::at(span, text));
-            }
             options = options.weights(&path.text);
         }
         Ok(if self.embed.is_some() { options.embed() } else { options })
+    }
+
+    /// Refuses a setting that another would silently undo.
+    fn check_agreement(&self) -> Result<(), Errors> {
+        let (span, summary) = match (self.unchecked, self.embed) {
+            (_, Some(span)) if !self.expected.is_empty() => {
+                (span, "`expect` keeps the graph as it is written, so it cannot `embed`")
+            }
+            (Some(span), _) if self.expected.is_empty() && self.weights.is_some() => {
+                (span, "`unchecked` would skip the check that `weights` asks for")
+            }
+            (Some(span), _) if self.expected.is_empty() && !self.targets.is_empty() => {
+                (span, "`unchecked` would skip the check that `target` asks for")
+            }
+            _ => return Ok(()),
+        };
+        Err(Errors::about(span, &Message::new(Code::InvalidSetting, summary)))
     }
 }
 
@@ -122,24 +168,17 @@ pub(crate) fn is_reason(item: &[TokenTree]) -> bool {
     matches!(item, [name, equals, _] if name.to_string() == "reason" && is_punct(equals, '='))
 }
 
-fn code(item: &[TokenTree]) -> Result<proc_macro::Ident, Errors> {
-    match item {
-        [TokenTree::Ident(code)] => Ok(code.clone()),
-        _ => Err(invalid(item[0].span().into(), "expected a code, such as `unknown_op`")),
-    }
-}
-
 fn whole_path(value: &[TokenTree]) -> Result<PathArgument, Errors> {
     match PathArgument::read(value)? {
         (path, []) => Ok(path),
-        (_, [next, ..]) => Err(invalid(next.span().into(), "expected `,` after the path")),
+        (_, [next, ..]) => Err(invalid(next.span(), "expected `,` after the path")),
     }
 }
 
-fn invalid(span: Span, problem: &str) -> Errors {
-    let text = format!(
-        "{problem} [invalid_setting]\n\
-         help: the settings are `unchecked`, `allow(code)`, `weights = \"path\"` and `embed`"
+fn invalid(spans: impl Into<Spans>, problem: &str) -> Errors {
+    let message = Message::new(Code::InvalidSetting, problem).advise(
+        "the settings are `unchecked`, `allow(code)`, `expect(code)`, \
+         `target = \"name\"`, `weights = \"path\"` and `embed`",
     );
-    Errors::at(span, &text)
+    Errors::about(spans, &message)
 }

@@ -63,11 +63,6 @@ impl Options {
         self.targets.iter().map(|name| target_files::open(base, name)).collect()
     }
 
-    /// The files that `open_targets` reads.
-    pub(crate) fn target_files(&self, base: &Path) -> Vec<PathBuf> {
-        self.targets.iter().filter_map(|name| target_files::path(base, name)).collect()
-    }
-
     /// The allowed codes, and the weights, whose path starts from `base`.
     pub(crate) fn prepare(&self, base: &Path) -> Result<(Vec<Code>, Option<Weights>), Diagnostic> {
         if self.embed && self.weights.is_none() {

@@ -12,9 +12,18 @@ pub(crate) fn path(base: &Path, name: &str) -> Option<PathBuf> {
     (Format::of_path(Path::new(name)) == Format::Json).then(|| base.join(name))
 }
 
+/// The text of the target's limits, unless it is built in.
+pub(crate) fn read_dump(base: &Path, name: &str) -> Result<Option<String>, Diagnostic> {
+    path(base, name).map(|path| read_text(&path, name)).transpose()
+}
+
 pub(crate) fn open(base: &Path, name: &str) -> Result<Target, Diagnostic> {
-    if let Some(path) = path(base, name) {
-        return Target::from_dump(name, &read_text(&path, name)?);
+    target(name, read_dump(base, name)?.as_deref())
+}
+
+pub(crate) fn target(name: &str, dump: Option<&str>) -> Result<Target, Diagnostic> {
+    if let Some(dump) = dump {
+        return Target::from_dump(name, dump);
     }
     Target::built_in(name).ok_or_else(|| {
         let started =

@@ -89,7 +89,9 @@ impl Weights {
         } else if let Some(stem) = strip_ending(&file_name, ".json") {
             let text = read_text(&file.path, &file.name)?;
             let listing = match manifest::read(&text, &file.name) {
-                Err(_) if strip_ending(stem, "index").is_some() => return Self::sharded(file, &text),
+                Err(_) if strip_ending(stem, "index").is_some() => {
+                    return Self::sharded(file, &text);
+                }
                 listing => listing.map_err(|why| file.invalid(why))?,
             };
             match file.sibling(model(stem), ".weights") {
@@ -121,7 +123,11 @@ impl Weights {
                 .map_err(|why| data.invalid(why))?;
         }
         let catalog = Catalog::new(&list.name, vec![listing]);
-        Ok(Self { catalog, list: Some(list.path), data: Vec::from_iter(data.map(|data| data.path)) })
+        Ok(Self {
+            catalog,
+            list: Some(list.path),
+            data: Vec::from_iter(data.map(|data| data.path)),
+        })
     }
 
     fn sharded(index: Location, text: &str) -> Result<Self, Diagnostic> {

@@ -1,5 +1,6 @@
 //! What needs the whole graph.
 
+pub(crate) mod node_ids;
 pub(crate) mod targets;
 pub(crate) mod usage;
 pub(crate) mod values;

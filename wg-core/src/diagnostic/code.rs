@@ -10,9 +10,10 @@ pub(crate) enum Level {
 
 macro_rules! codes {
     ($($variant:ident $word:literal $level:ident,)*) => {
+        /// A kind of diagnostic.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-        pub(crate) enum Code {
-            $($variant,)*
+        pub enum Code {
+            $(#[doc = $word] $variant,)*
         }
 
         impl Code {
@@ -63,6 +64,7 @@ codes! {
     InvalidWeights "invalid_weights" Error,
     MissingWeight "missing_weight" Error,
     WeightMismatch "weight_mismatch" Error,
+    NameCollision "name_collision" Error,
     InvalidSize "invalid_size" Error,
     Unprintable "unprintable" Error,
     Unsupported "unsupported" Error,
@@ -75,6 +77,8 @@ codes! {
     IgnoredBound "ignored_bound" Warning,
     DynInV1 "dyn_in_v1" Warning,
     SuspectValue "suspect_value" Warning,
+    DuplicateId "duplicate_id" Warning,
+    OddWeights "odd_weights" Warning,
     Unused "unused" Warning,
     NeedsStaticSizes "needs_static_sizes" Warning,
 }

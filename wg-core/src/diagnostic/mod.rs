@@ -13,7 +13,8 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-pub(crate) use code::{Code, Level};
+pub use code::Code;
+pub(crate) use code::Level;
 pub use collection::Diagnostics;
 pub(crate) use locate::{Location, Locator, Mark, Nowhere};
 pub(crate) use report::Report;

@@ -27,8 +27,8 @@ impl Builder {
         let checked = validate(&name, TensorType::of_const(&constant), origin).and_then(|ty| {
             if self.mode == Mode::Checked {
                 let contents = check_contents(&name, &constant, &ty, &mut self.filler);
-                if let Some(bytes) = contents.map_err(|error| error.at(origin.part(Part::Init)))? {
-                    constant.init = ConstInit::InlineBytes { bytes };
+                if let Some(init) = contents.map_err(|error| error.at(origin.part(Part::Init)))? {
+                    constant.init = init;
                 }
             }
             Ok(ty)
@@ -91,13 +91,13 @@ fn validate(name: &str, ty: TensorType, origin: Origin) -> Result<TensorType, Di
     }
 }
 
-/// Returns bytes to replace a `@scalar` that rustnn, which reads it through `f32`, would change.
+/// Returns what replaces a `@scalar` that rustnn, which reads it through `f32`, would change.
 fn check_contents(
     name: &str,
     constant: &ConstDecl,
     ty: &TensorType,
     filler: &mut Filler,
-) -> Result<Option<Vec<u8>>, Diagnostic> {
+) -> Result<Option<ConstInit>, Diagnostic> {
     let ConstDecl { data_type, shape, init } = constant;
     let error = |code, why: String| Diagnostic::new(code, format!("{}: {why}", Quoted(name)));
     match init {
@@ -120,10 +120,12 @@ fn check_contents(
             let is_kept =
                 data_type.integer_range().is_none() || number.whole() == Some(through_f32);
             if is_kept && number.is_finite() {
-                return Ok(None);
+                let safe = number.to_scalar(*data_type)?;
+                return Ok((safe != number.to_json()).then_some(ConstInit::Scalar { value: safe }));
             }
             let bytes = filler.fill(bits, *data_type, shape);
-            bytes.map(Some).map_err(|error| error.about(Quoted(name)))
+            let bytes = bytes.map_err(|error| error.about(Quoted(name)))?;
+            Ok(Some(ConstInit::InlineBytes { bytes }))
         }
     }
 }

@@ -7,9 +7,9 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Token, Visibility};
-use wg_core::compiler::{check_allowable, quote as in_quotes};
+use wg_core::compiler::{Code, Message, quote as in_quotes};
 
-use crate::expand::{Built, build};
+use crate::expand::{Built, build, literals};
 use crate::input::{Graph, flatten, is_punct, split_attribute, split_commas, stream_of};
 use crate::messages::Errors;
 use crate::settings::{Settings, is_reason};
@@ -28,8 +28,8 @@ fn expand(root: &TokenStream, mut tokens: &[TokenTree]) -> Result<TokenStream, E
     let (mut settings, mut attributes) = (Settings::default(), TokenStream::new());
     while let Some((contents, rest)) = split_attribute(tokens) {
         match &contents[..] {
-            [name, TokenTree::Group(list)] if name.to_string() == "allow" => {
-                attributes.extend(share_list(name, &flatten(list.stream()), &mut settings)?);
+            [name, TokenTree::Group(list)] if ["allow", "expect"].contains(&&*name.to_string()) => {
+                attributes.extend(share_list(name, &flatten(list.stream()), &mut settings));
             }
             [name, ..] if Settings::OWN_NAMES.contains(&name.to_string().as_str()) => {
                 settings.read(&contents)?;
@@ -47,11 +47,9 @@ fn expand(root: &TokenStream, mut tokens: &[TokenTree]) -> Result<TokenStream, E
             (head, Graph::inline(flatten(body.stream()), settings))
         }
         (None, _) => {
-            let span = tokens.last().map_or_else(Span::call_site, |tree| tree.span().into());
-            return Err(Errors::at(
-                span,
-                "expected `mod name { ... }` or `mod name = \"path\";` [syntax]",
-            ));
+            let summary = "expected `mod name { ... }` or `mod name = \"path\";`";
+            let last = &tokens[tokens.len().saturating_sub(1)..];
+            return Err(Errors::about(last, &Message::new(Code::Syntax, summary)));
         }
     };
     let read_head = |input: ParseStream| {
@@ -59,8 +57,9 @@ fn expand(root: &TokenStream, mut tokens: &[TokenTree]) -> Result<TokenStream, E
             (input.parse()?, input.parse()?, input.parse()?);
         Ok((visibility, name))
     };
-    let (visibility, name) = (read_head.parse2(stream_of(head.to_vec())))
-        .map_err(|error| Errors::at(error.span(), &format!("{error} [syntax]")))?;
+    let (visibility, name) = (read_head.parse2(stream_of(head.to_vec()))).map_err(|error| {
+        Errors::about(error.span(), &Message::new(Code::Syntax, error.to_string()))
+    })?;
     let contents = graph.and_then(|graph| contents(root, &graph, name.span()));
     let Contents { docs, items } = contents.unwrap_or_else(|errors| Contents {
         docs: String::new(),
@@ -69,23 +68,19 @@ fn expand(root: &TokenStream, mut tokens: &[TokenTree]) -> Result<TokenStream, E
     Ok(quote!(#attributes #[doc = #docs] #visibility mod #name { #items }))
 }
 
-/// One `allow` on a module may hold both our codes and Rust's lints. Returns the attribute for rustc.
+/// An `allow` or `expect` on a module may hold both our codes and Rust's lints. Takes the codes,
+/// and returns the attribute for rustc.
 fn share_list(
     name: &TokenTree,
     list: &[TokenTree],
     settings: &mut Settings,
-) -> Result<Option<TokenStream>, Errors> {
-    let mut lints = Vec::new();
-    for item in split_commas(list) {
-        match item {
-            [code] if check_allowable(&code.to_string()).is_ok() => settings.allow(item)?,
-            _ => lints.push(item),
-        }
-    }
+) -> Option<TokenStream> {
+    let is_lint = |item: &&[TokenTree]| settings.add_code(&name.to_string(), item).is_err();
+    let lints = Vec::from_iter(split_commas(list).filter(is_lint));
     let has_lint = !lints.iter().all(|item| is_reason(item));
     let (name, lints) =
         (stream_of([name.clone()]), lints.iter().map(|item| stream_of(item.to_vec())));
-    Ok(has_lint.then(|| quote!(#[#name(#(#lints),*)])))
+    has_lint.then(|| quote!(#[#name(#(#lints),*)]))
 }
 
 /// What a module whose graph has errors holds, so that its users get no errors of their own.
@@ -112,6 +107,15 @@ fn contents(root: &TokenStream, graph: &Graph, span: Span) -> Result<Contents, E
             pub fn graph() -> #root::GraphJson { #expression }
         },
     };
+    if let Some(blob) = compiled.recheck_blob().as_ref().map(literals) {
+        // An `inline` function is compiled only where it is called.
+        contents.items.extend(quote! {
+            /// Constructs the graph with the type of each value, under the module's settings.
+            #[must_use]
+            #[inline]
+            pub fn checked() -> #root::Checked { #root::__private::recheck(graph(), #blob) }
+        });
+    }
     ports::add(&mut contents, root, [compiled.inputs(), compiled.outputs()], span)?;
     Ok(contents)
 }

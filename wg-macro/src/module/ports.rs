@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
-use wg_core::compiler::{Port, quote as in_quotes};
+use wg_core::compiler::{Code, Message, Port, quote as in_quotes};
 use wg_core::{DataType, TensorType};
 
 use super::{Contents, code};
@@ -23,11 +23,10 @@ pub(super) fn add(
         let names = Vec::from_iter(ports.iter().map(|(name, _)| name.as_str()));
         let modules = identifiers(&names).map_err(|Collision { first, second, identifier }| {
             let (first, second) = (in_quotes(names[first]), in_quotes(names[second]));
-            let text = format!(
-                "the {kind} {first} and {second} both become `{kind}::{identifier}` [name_collision]\n\
-                 help: rename one of them"
-            );
-            Errors::at(span, &text)
+            let summary =
+                format!("the {kind} {first} and {second} both become `{kind}::{identifier}`");
+            let message = Message::new(Code::NameCollision, summary).advise("rename one of them");
+            Errors::about(span, &message)
         })?;
         contents.docs += &format!("\n# {title}\n\n");
         let mut items = TokenStream::new();

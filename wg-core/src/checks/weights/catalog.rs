@@ -183,7 +183,9 @@ impl Stored<'_> {
         }
         let needed = data_type.byte_length(shape) / if is_bf16 { 2 } else { 1 };
         match bytes.end - bytes.start {
-            found if found == needed => Ok(Extent { file: self.home, bytes: bytes.clone(), is_bf16 }),
+            found if found == needed => {
+                Ok(Extent { file: self.home, bytes: bytes.clone(), is_bf16 })
+            }
             found => Err(mismatch(format!("has {found} bytes, not {needed}"))),
         }
     }

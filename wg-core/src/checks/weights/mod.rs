@@ -3,20 +3,23 @@
 mod catalog;
 pub(crate) mod manifest;
 pub(crate) mod safetensors;
+pub(crate) mod shards;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-pub(crate) use catalog::Catalog;
+pub(crate) use catalog::{Catalog, Listing};
 
 use crate::diagnostic::{Diagnostic, Report};
 use crate::graph::{Definition, Graph};
 use crate::model::ConstInit;
 use crate::source::Part;
 
-/// Where a constant's bytes are in the weights file.
+/// Where a constant's bytes are in the weights files.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Extent {
+    /// Which of the shards; 0 if there is one file.
+    pub file: usize,
     pub bytes: Range<u64>,
     /// The file has BF16, and the constant is `f32`.
     pub is_bf16: bool,
@@ -37,6 +40,7 @@ impl Extent {
 pub(crate) type Extents = BTreeMap<String, Extent>;
 
 pub(crate) fn check(graph: &Graph, catalog: &Catalog, report: &mut Report) -> Extents {
+    catalog.warnings().for_each(|warning| report.add(warning.clone()));
     let mut extents = Extents::new();
     for value in graph.values.iter().filter(|value| value.definition == Definition::Constant) {
         let Some((name, constant)) = graph.json.consts.get_key_value(&*value.name) else {

@@ -83,7 +83,9 @@ fn type_fault(name: &str, tensor: &Tensor) -> Option<String> {
     let Some(bits) = bits(dtype) else {
         let upper = dtype.to_ascii_uppercase();
         return Some(match bits(&upper) {
-            Some(_) => format!("{name} has the data type {shown}, which the format spells `{upper}`"),
+            Some(_) => {
+                format!("{name} has the data type {shown}, which the format spells `{upper}`")
+            }
             None => format!("{name} has the data type {shown}, which the format lacks"),
         });
     };
@@ -127,6 +129,7 @@ fn first_gap(listing: &Listing, data: Range<u64>) -> Result<Option<String>, Stri
         }
         (end, last) = (bytes.end, name);
     }
-    let trailing = || (end < data.end).then(|| format!("the data ends in {}", unused(data.end - end)));
+    let trailing =
+        || (end < data.end).then(|| format!("the data ends in {}", unused(data.end - end)));
     Ok(gap.or_else(trailing))
 }

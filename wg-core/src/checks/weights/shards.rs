@@ -21,7 +21,8 @@ pub(crate) fn read(text: &str) -> Result<BTreeMap<PathBuf, Vec<String>>, String>
         .map_err(|error| format!("it is not an index of shards: {}", clip(&error.to_string())))?;
     let mut shards = BTreeMap::<_, Vec<_>>::new();
     for (tensor, shard) in index.weight_map {
-        let refuse = |why| format!("it puts {} in {}, which {why}", Quoted(&tensor), Quoted(&shard));
+        let refuse =
+            |why| format!("it puts {} in {}, which {why}", Quoted(&tensor), Quoted(&shard));
         let parts = Path::new(&shard).components().filter(|part| *part != Component::CurDir);
         if !parts.clone().all(|part| matches!(part, Component::Normal(_))) {
             return Err(refuse("may be outside its folder"));
@@ -40,7 +41,11 @@ pub(crate) fn select(shard: &mut Listing, names: Vec<String>) -> Result<(), Stri
     let mut stored = std::mem::take(&mut shard.tensors);
     for name in names {
         let entry = stored.remove(&name).ok_or_else(|| {
-            format!("it puts {} in {}, which has no such tensor", Quoted(&name), Quoted(&shard.file))
+            format!(
+                "it puts {} in {}, which has no such tensor",
+                Quoted(&name),
+                Quoted(&shard.file)
+            )
         })?;
         shard.tensors.insert(name, entry);
     }

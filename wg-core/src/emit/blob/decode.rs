@@ -1,18 +1,20 @@
 //! Reads the compact form, in the user's program.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde_json::{Map, Value};
 
-use super::{PERIOD, tag};
+use super::{PERIOD, Terms, tag};
 use crate::checks::weights::Extent;
+use crate::diagnostic::Code;
+use crate::graph::Assertion;
 use crate::model::DataType;
 use crate::model::{
     ConstDecl, ConstInit, Dimension, DynamicDimension, GraphJson, Node, OperandDesc,
 };
 
-/// Builds the graph from a macro's two literals and, with `embed`, the weights file.
-pub fn decode(text: &str, bytes: &[u8], weights: &[u8]) -> GraphJson {
+/// Builds the graph from a macro's two literals and, with `embed`, the weights files.
+pub fn decode(text: &str, bytes: &[u8], weights: &[&[u8]]) -> GraphJson {
     let mut reader = Reader { text, bytes, weights };
     GraphJson {
         format: reader.string(),
@@ -26,10 +28,18 @@ pub fn decode(text: &str, bytes: &[u8], weights: &[u8]) -> GraphJson {
     }
 }
 
+/// Reads `Blob::of_recheck`.
+pub(crate) fn decode_recheck(text: &str, bytes: &[u8]) -> (Terms, HashMap<String, Assertion>) {
+    let mut reader = Reader { text, bytes, weights: &[] };
+    let allowed = reader.list(|reader| Code::ALL[reader.length()]);
+    let targets = reader.list(|reader| (reader.string(), reader.flag().then(|| reader.string())));
+    (Terms { allowed, targets }, reader.named(Reader::assertion).into_iter().collect())
+}
+
 struct Reader<'a> {
     text: &'a str,
     bytes: &'a [u8],
-    weights: &'a [u8],
+    weights: &'a [&'a [u8]],
 }
 
 impl<'a> Reader<'a> {
@@ -98,6 +108,14 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn assertion(&mut self) -> Assertion {
+        Assertion {
+            data_type: self.data_type(),
+            sizes: self.list(|reader| reader.flag().then(|| reader.dimension())),
+            is_only_source: self.flag(),
+        }
+    }
+
     fn constant(&mut self) -> ConstDecl {
         ConstDecl { data_type: self.data_type(), shape: self.list(Self::size), init: self.init() }
     }
@@ -107,8 +125,9 @@ impl<'a> Reader<'a> {
             tag::WEIGHTS => return ConstInit::Weights { r#ref: self.string() },
             tag::SCALAR => return ConstInit::Scalar { value: self.value() },
             tag::EMBEDDED => {
-                let extent = Extent { bytes: self.number()..self.number(), is_bf16: self.flag() };
-                extent.widen(&self.weights[extent.bytes.start as usize..extent.bytes.end as usize])
+                let (file, bytes) = (self.length(), self.number()..self.number());
+                let stored = &self.weights[file][bytes.start as usize..bytes.end as usize];
+                Extent { file, bytes, is_bf16: self.flag() }.widen(stored)
             }
             tag::REPEATED => {
                 let length = self.length();

@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value};
 
-use super::{PERIOD, tag};
+use super::{PERIOD, Terms, tag};
 use crate::checks::weights::{Extent, Extents};
+use crate::graph::Graph;
 use crate::model::{ConstInit, Dimension, GraphJson, Node};
 
 /// The two literals that stand for a graph.
@@ -16,7 +17,7 @@ pub struct Blob {
 }
 
 impl Blob {
-    /// The constants in `embedded` become ranges of the weights file.
+    /// The constants in `embedded` become ranges of the weights files.
     pub(crate) fn new(graph: &GraphJson, embedded: &Extents) -> Self {
         let mut blob = Self::default();
         blob.string(&graph.format);
@@ -45,6 +46,32 @@ impl Blob {
         for (name, value) in &graph.outputs {
             blob.string(name);
             blob.string(value);
+        }
+        blob
+    }
+
+    /// What checking needs and `GraphJson` lacks: the settings and the type assertions.
+    pub(crate) fn of_recheck(graph: &Graph, Terms { allowed, targets }: &Terms) -> Self {
+        let mut blob = Self::default();
+        blob.length(allowed.len());
+        allowed.iter().for_each(|&code| blob.length(code as usize));
+        blob.length(targets.len());
+        for (name, dump) in targets {
+            blob.string(name);
+            blob.flag(dump.is_some());
+            dump.iter().for_each(|dump| blob.string(dump));
+        }
+        let asserted = graph.values.iter().filter_map(|v| Some((&v.name, v.assertion.as_ref()?)));
+        blob.length(asserted.clone().count());
+        for (name, assertion) in asserted {
+            blob.string(name);
+            blob.bytes.push(assertion.data_type as u8);
+            blob.length(assertion.sizes.len());
+            for size in &assertion.sizes {
+                blob.flag(size.is_some());
+                size.iter().for_each(|size| blob.dimension(size));
+            }
+            blob.flag(assertion.is_only_source);
         }
         blob
     }
@@ -90,6 +117,7 @@ impl Blob {
         match (init, embedded) {
             (_, Some(extent)) => {
                 self.bytes.push(tag::EMBEDDED);
+                self.length(extent.file);
                 self.number(extent.bytes.start);
                 self.number(extent.bytes.end);
                 self.flag(extent.is_bf16);

@@ -10,7 +10,17 @@ mod decode;
 mod encode;
 
 pub use decode::decode;
+pub(crate) use decode::decode_recheck;
 pub use encode::Blob;
+
+use crate::diagnostic::Code;
+
+/// The settings under which a module's graph is checked again at run time.
+pub(crate) struct Terms {
+    pub allowed: Vec<Code>,
+    /// Each name, with the text of its file if it has one.
+    pub targets: Vec<(String, Option<String>)>,
+}
 
 /// Says which variant comes next.
 mod tag {
@@ -29,7 +39,7 @@ mod tag {
     pub const BYTES: u8 = 11;
     /// Bytes that repeat their first `PERIOD`, as those made from a `@scalar` do.
     pub const REPEATED: u8 = 12;
-    /// A range of the weights file.
+    /// A range of a weights file.
     pub const EMBEDDED: u8 = 13;
 }
 

@@ -1,5 +1,6 @@
 //! Reads JSON without losing anything: an unknown or repeated key is an error.
 
+mod numbers;
 mod source_map;
 mod unique_keys;
 
@@ -21,6 +22,7 @@ pub(crate) fn read_graph(text: &str) -> Result<GraphJson, Diagnostic> {
         };
         option.and_then(key).into_iter().fold(error, Diagnostic::at)
     })?;
+    numbers::check(&graph, text)?;
     Ok(graph)
 }
 

@@ -69,6 +69,14 @@ pub(crate) fn source_map(text: &str) -> SourceMap {
     }
 }
 
+/// The `value` of each constant that has one.
+pub(super) fn scalar_spans(text: &str) -> HashMap<String, Span> {
+    let graph = Part { text, span: FileId::MAIN.span(0, text.len()) }.fields();
+    let value = |constant: Part| Some(constant.fields().get("init")?.fields().get("value")?.span);
+    let values = entries(graph.get("consts"), value).into_iter();
+    values.filter_map(|(name, span)| Some((name, span?))).collect()
+}
+
 fn declaration(part: Part) -> DeclSpans {
     let fields = part.fields();
     DeclSpans {

@@ -1,0 +1,132 @@
+//! What `wg-macro` needs from this crate. None of it is public API.
+
+mod expect;
+mod message;
+mod module;
+
+use std::path::{Path, PathBuf};
+
+pub use self::expect::expectable;
+use self::message::messages;
+pub use self::message::{Message, Setting};
+pub use self::module::{Port, recheck};
+use super::target_files;
+use super::weights_files::Weights;
+use crate::api::options::{Options, allowable};
+use crate::api::pipeline::{Accepted, Format, Pipeline};
+use crate::checks::weights::Extents;
+pub use crate::diagnostic::Code;
+use crate::emit::blob::Terms;
+pub use crate::emit::blob::{Blob, decode};
+use crate::graph::Graph;
+use crate::source::Source;
+pub use crate::syntax::spelling::quote;
+
+/// One macro call's graph and settings.
+pub struct Request<'a> {
+    /// The graph.
+    pub text: &'a str,
+    /// The path as written, if the graph is in a file.
+    pub file: Option<&'a str>,
+    /// The setting `unchecked`.
+    pub is_unchecked: bool,
+    /// The setting `expect`.
+    pub expected: &'a [Code],
+    /// Each `target`.
+    pub targets: &'a [&'a str],
+    /// The other settings.
+    pub options: &'a Options,
+    /// What the paths in settings start from.
+    pub base: &'a Path,
+}
+
+/// A graph that is ready to expand.
+pub struct Compiled {
+    /// Its data.
+    pub blob: Blob,
+    graph: Graph,
+    /// What it was checked with, unless it was not.
+    terms: Option<Terms>,
+    /// Its warnings.
+    pub warnings: Vec<Message>,
+    /// The files of limits that were read.
+    pub target_files: Vec<PathBuf>,
+    /// The weights files that were read, other than those below.
+    pub weights_files: Vec<PathBuf>,
+    /// The files whose bytes `decode` needs, in its order.
+    pub embedded_files: Vec<PathBuf>,
+}
+
+/// Runs every stage.
+pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
+    let (allowed, weights) = (request.options.prepare(request.base))
+        .map_err(|error| vec![Message::about(Setting::Weights, &error)])?;
+    let (mut terms, mut targets) = (Terms { allowed, targets: Vec::new() }, Vec::new());
+    for (index, &name) in request.targets.iter().enumerate() {
+        let refuse = |error| vec![Message::about(Setting::Target(index), &error)];
+        let dump = target_files::read_dump(request.base, name).map_err(refuse)?;
+        targets.push(target_files::target(name, dump.as_deref()).map_err(refuse)?);
+        terms.targets.push((name.to_owned(), dump));
+    }
+    let mut pipeline = Pipeline {
+        allowed: terms.allowed.clone(),
+        targets,
+        is_unchecked: request.is_unchecked && request.expected.is_empty(),
+        warn_unused: request.file.is_none(),
+        catalog: weights.as_ref().map(|weights| &weights.catalog),
+    };
+    let format = request.file.map_or(Format::Text, |file| Format::of_path(Path::new(file)));
+    let source = Source { text: request.text, name: request.file };
+    if !request.expected.is_empty() {
+        expect::check(request.expected, pipeline.read(source, format).as_ref().err())?;
+        pipeline.is_unchecked = true;
+    }
+    let Accepted { graph, mut extents, warnings } =
+        pipeline.read(source, format).map_err(|found| messages(found.into_iter()))?;
+
+    let terms = (!pipeline.is_unchecked).then_some(terms);
+    if !request.options.embed {
+        extents.clear();
+    }
+    let (embedded_files, weights_files) =
+        weights.map(|weights| share_out(weights, &mut extents)).unwrap_or_default();
+    let target_files = request.targets.iter().map(|name| target_files::path(request.base, name));
+    Ok(Compiled {
+        blob: Blob::new(&graph.json, &extents),
+        graph,
+        terms,
+        warnings: messages(warnings.iter()),
+        target_files: target_files.flatten().collect(),
+        weights_files,
+        embedded_files,
+    })
+}
+
+/// The files that `extents` lie in, by which they are numbered anew, and the others.
+fn share_out(weights: Weights, extents: &mut Extents) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let mut unused = Vec::from_iter(weights.data.into_iter().map(Some));
+    let (mut embedded, mut numbers) = (Vec::new(), vec![0; unused.len()]);
+    for extent in extents.values_mut() {
+        if let Some(path) = unused[extent.file].take() {
+            numbers[extent.file] = embedded.len();
+            embedded.push(path);
+        }
+        extent.file = numbers[extent.file];
+    }
+    (embedded, unused.into_iter().flatten().chain(weights.list).collect())
+}
+
+/// Reads a graph file. `name` is what messages call it.
+pub fn read_file(path: &Path, name: &str) -> Result<String, Box<Message>> {
+    crate::api::files::read_text(path, name).map_err(|error| Message::from(&error).into())
+}
+
+/// Refuses a code that `allow` does not take.
+pub fn check_allowable(code: &str) -> Result<(), Box<Message>> {
+    allowable(code).map(drop).map_err(|error| Message::from(&error).into())
+}
+
+/// Whether a `target` is a path, and not a built-in name.
+pub fn is_target_file(name: &str) -> bool {
+    target_files::path(Path::new(""), name).is_some()
+}
