@@ -77,6 +77,50 @@ fn editing_a_graph_or_its_weights_rebuilds() {
 
 #[test]
 #[ignore = "builds a crate"]
+fn changing_a_variable_a_shard_or_a_target_rebuilds() {
+    let user = UserCrate::new("tracked");
+    let text = "webnn_graph \"a\" v1 { consts { second: u8[2]; } nodes { y = identity(second); } outputs { y; } }";
+    user.write("a.webnn", text);
+    user.write("b.webnn", text.replace("\"a\"", "\"b\""));
+    let limits = include_str!("forms/only_relu.json").replace("float32", "uint8");
+    user.write("limits.json", limits.replace("relu", "identity"));
+    for path in common::files_in("tests/forms/sharded".as_ref(), "") {
+        user.write(path.file_name().unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+    }
+    let main = r#"fn main() {
+        let graph = graphs::include_wg!(concat!(env!("MODEL"), ".webnn"), target = "limits.json",
+            weights = "model.safetensors.index.json", embed);
+        print!("{} {:?}", graph.name.unwrap(), graph.consts["second"].init);
+    }"#;
+    user.write("src/main.rs", main);
+    assert_eq!(user.run("MODEL=a cargo run -q"), "a InlineBytes { bytes: [2, 2] }");
+    assert_eq!(user.run("MODEL=b cargo run -q"), "b InlineBytes { bytes: [2, 2] }");
+    let mut shard = fs::read(user.path("2.safetensors")).unwrap();
+    *shard.last_mut().unwrap() = 9;
+    user.write("2.safetensors", shard);
+    assert_eq!(user.run("MODEL=b cargo run -q"), "b InlineBytes { bytes: [2, 9] }");
+    for (file, contents, code) in [
+        ("limits.json", limits.as_str(), "[unsupported]"),
+        ("1.safetensors", "", "[invalid_weights]"),
+        ("model.safetensors.index.json", r#"{"weight_map": {}}"#, "[missing_weight]"),
+    ] {
+        let before = fs::read(user.path(file)).unwrap();
+        user.write(file, contents);
+        let shown = user.attempt("MODEL=b cargo run -q").text;
+        assert!(shown.contains(code), "{file}: {shown}");
+        user.write(file, before);
+        user.run("MODEL=b cargo run -q");
+    }
+
+    // Another build system may call rustc from any folder, and give a relative one.
+    let script = r#"folder=${PWD##*/}; cd ..; deps=$CARGO_TARGET_DIR/debug/deps
+        MODEL=a CARGO_MANIFEST_DIR=$folder rustc --edition 2021 $folder/src/main.rs --emit metadata \
+        --out-dir $folder -L $deps --extern graphs=$(ls -t $deps/libwebnn_wg-*.rlib | head -1)"#;
+    user.run(script);
+}
+
+#[test]
+#[ignore = "builds a crate"]
 fn printed_graphs_compile_as_tokens_and_draw() {
     let user = UserCrate::new("printed");
     let mut random = fastrand::Rng::with_seed(9);
@@ -134,6 +178,8 @@ fn generated_code_is_silent_and_documented() {
     );
     user.write("src/lib.rs", code);
     assert_eq!(user.run("cargo clippy -q --lib && cargo doc -q --lib --no-deps && cargo test -q --doc >/dev/null"), "");
+    let port = user.run("cat \"$CARGO_TARGET_DIR/doc/silent/net/outputs/y/index.html\"");
+    assert!(port.contains("constant.MAX_SHAPE.html") && !port.contains("part_"), "{port}");
     let page = user.run("cat \"$CARGO_TARGET_DIR/doc/silent/net/index.html\"");
     assert!(
         page.contains("<code>f32[n, 3]</code>")

@@ -256,6 +256,24 @@ fn shards_are_read_through_their_index() {
 }
 
 #[test]
+fn what_keeps_a_file_from_being_json_is_named() {
+    for (text, cause) in [
+        ("\u{feff} \r\n", "it is empty"),
+        ("{\n  // exported\n}", "no comments"),
+        ("```json\n{}\n```", "Markdown fence"),
+        ("{'é': 1}", "double quotes"),
+        ("{\"é\": -Infinity}", "no NaN or infinity"),
+        ("{\"é\": \"\\#\"}", "invalid escape"),
+    ] {
+        for name in ["m.manifest.json", "m.safetensors.index.json"] {
+            assert_refused("u8[2]", &[(name, text.into())], "invalid_weights", &[cause, "line"]);
+        }
+        let shown = webnn_wg::check_json(text, &Options::new()).unwrap_err().to_string();
+        assert!(shown.contains(cause), "{shown}");
+    }
+}
+
+#[test]
 fn a_missing_file_is_given_with_the_path_that_was_tried() {
     let tried = std::env::current_dir().unwrap().join("none");
     let results = [

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::catalog::{Element, Entry, Listing, Packing, oddity};
-use crate::diagnostic::{Quoted, clip};
+use crate::diagnostic::Quoted;
 use crate::front::json;
 use crate::model::DataType;
 use crate::source::without_byte_order_mark;
@@ -32,8 +32,10 @@ struct Tensor {
 }
 
 pub(crate) fn read(text: &str, name: &str) -> Result<Listing, String> {
-    let manifest: Manifest = json::read(without_byte_order_mark(text))
-        .map_err(|error| format!("it is not a weights manifest: {}", clip(&error.to_string())))?;
+    let text = without_byte_order_mark(text);
+    let manifest: Manifest = json::read(text).map_err(|error| {
+        format!("it is not a weights manifest: {}", json::describe(&error, text))
+    })?;
     if let Some(order) = manifest.endianness.filter(|order| order != "little") {
         return Err(format!("its endianness is {}, and only `little` is read", Quoted(&order)));
     }

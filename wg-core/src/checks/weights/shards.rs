@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use serde::Deserialize;
 
 use super::catalog::Listing;
-use crate::diagnostic::{Quoted, clip};
+use crate::diagnostic::Quoted;
 use crate::front::json;
 use crate::source::without_byte_order_mark;
 
@@ -17,8 +17,10 @@ struct Index {
 
 /// The names of the tensors in each shard, by its path from the index's folder.
 pub(crate) fn read(text: &str) -> Result<BTreeMap<PathBuf, Vec<String>>, String> {
-    let index: Index = json::read(without_byte_order_mark(text))
-        .map_err(|error| format!("it is not an index of shards: {}", clip(&error.to_string())))?;
+    let text = without_byte_order_mark(text);
+    let index: Index = json::read(text).map_err(|error| {
+        format!("it is not an index of shards: {}", json::describe(&error, text))
+    })?;
     let mut shards = BTreeMap::<_, Vec<_>>::new();
     for (tensor, shard) in index.weight_map {
         let refuse =
