@@ -1,6 +1,7 @@
 //! Graphs under the setting `target`.
 
 mod common;
+mod rustnn;
 
 use std::fs;
 

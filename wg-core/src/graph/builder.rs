@@ -70,6 +70,11 @@ impl Builder {
         Self { graph, report, mode, filler: Filler::default(), declared_sizes: HashMap::new() }
     }
 
+    /// Starts from the dynamic sizes that another graph knows.
+    pub(crate) fn inherit(&mut self, symbols: Symbols) {
+        self.graph.symbols = symbols;
+    }
+
     pub(crate) fn reserve(&mut self, nodes: usize, values: usize) {
         self.graph.json.nodes.reserve(nodes);
         self.graph.nodes.reserve(nodes);

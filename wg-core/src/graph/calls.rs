@@ -21,9 +21,9 @@ pub(crate) struct Use<'a> {
 pub(crate) struct CheckedCall {
     node: Node,
     origin: Origin,
-    operands: Vec<Operand>,
-    arguments: Option<Arguments>,
-    types: Vec<TensorType>,
+    pub operands: Vec<Operand>,
+    pub arguments: Option<Arguments>,
+    pub types: Vec<TensorType>,
     /// The constant that the node spells out.
     constant: Option<ConstDecl>,
 }

@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use assertion::Assertion;
 pub(crate) use builder::{Builder, Lookup, Mode, Naming};
-pub(crate) use calls::Use;
+pub(crate) use calls::{CheckedCall, Use};
 pub(crate) use uses::Uses;
 
 use crate::model::GraphJson;

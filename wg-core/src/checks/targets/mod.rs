@@ -5,6 +5,7 @@ mod chromium;
 mod dump;
 mod fact;
 mod limits;
+mod rustnn;
 mod tensors;
 
 use std::sync::{Arc, LazyLock};
@@ -61,17 +62,21 @@ impl Target {
     }
 }
 
-/// `graph` has no errors.
-pub(crate) fn check(graph: &Graph, targets: &[Target], report: &mut Report) {
+/// `graph` has no errors. The other targets judge it as rustnn's has left it.
+pub(crate) fn check(graph: &mut Graph, targets: &[Target], report: &mut Report) {
+    if let Some(first) = targets.first() {
+        warn_of_dynamic_sizes(graph, &first.name, report);
+    }
+    if targets.iter().any(|target| matches!(target.kind, Kind::Rustnn)) {
+        rustnn::adapt(graph, report);
+    }
+    let graph = &*graph;
     let mut surroundings = None;
     for Target { name, kind } in targets {
         let Kind::Browser { tables, facts } = kind else {
             continue;
         };
-        let surroundings = surroundings.get_or_insert_with(|| {
-            warn_of_dynamic_sizes(graph, name, report);
-            Surroundings::new(graph)
-        });
+        let surroundings = surroundings.get_or_insert_with(|| Surroundings::new(graph));
         let mut judge = tensors::Judge::new(graph, name, tables);
         judge.declarations(report);
         for id in (0..graph.nodes.len()).map(NodeId) {
