@@ -34,7 +34,7 @@ export function calls({ int, list, pick, percent, shuffled, some }, operand) {
   const optional = (shapes) => Object.fromEntries(Object.entries(some(shapes)).map(([key, s]) => [key, operand(s)]));
   const arrange = (layout, sizes) => [...layout].map((letter) => sizes[letter]);
   const slide = () => ({
-    ...some({ padding: percent(40) ? Array(4).fill(int(0, 2)) : list(4, 0, 2), strides: list(2, 1, 3) }),
+    ...some({ padding: pick([Array(4).fill(int(0, 2)), list(4, 0, 1), list(4, 0, 2)]), strides: list(2, 1, 3) }),
     ...(percent(20) && { dilations: list(2, 1, 3) }),
   });
   const coordinates = (s) => {
@@ -71,6 +71,9 @@ export function calls({ int, list, pick, percent, shuffled, some }, operand) {
     const sizes = isTransposed ? { i: channels, o: perGroup } : { i: channels / groups, o: perGroup * groups };
     const options = { inputLayout, filterLayout, groups, ...slide(), ...optional({ bias: [perGroup * groups] }) };
     if (isTransposed && options.strides && percent(50)) options.outputPadding = options.strides.map((n) => int(0, n - 1));
+    if (isTransposed && percent(20)) {
+      options.outputSizes = [...'hw'].map((axis, i) => s[inputLayout.indexOf(axis)] * (options.strides?.[i] ?? 1) - int(0, 1));
+    }
     return [[operand(arrange(filterLayout, { ...sizes, h, w }))], options];
   };
 

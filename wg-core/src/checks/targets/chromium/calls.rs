@@ -1,13 +1,10 @@
 //! What Chromium refuses of other calls, whatever is around them.
 
-use super::{BUILD_FAILS, BUILD_REFUSES, BUILDER_THROWS, is_too_large};
+use super::{BUILD_FAILS, BUILD_REFUSES, BUILDER_THROWS, XNNPACK_RANK, is_too_large};
 use crate::checks::targets::fact::Fact;
 use crate::model::DataType::{self, Float16, Float32, Uint32, Uint64};
 
 const FLOATS: &[DataType] = &[Float32, Float16];
-
-/// XNNPACK takes on some float calls above this rank, and then cannot prepare them.
-const XNNPACK_RANK: usize = 6;
 
 pub(super) const FACTS: &[Fact] = &[
     Fact {

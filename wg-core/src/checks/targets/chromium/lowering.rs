@@ -3,7 +3,7 @@
 //! It folds some nodes away, and gives LiteRT some tensors in another type than they have.
 
 use super::windows::{POOLS, layout};
-use super::{BUILD_CRASHES, BUILD_FAILS, BUILD_REFUSES};
+use super::{BUILD_CRASHES, BUILD_FAILS, BUILD_REFUSES, XNNPACK_RANK};
 use crate::checks::targets::call::{Call, Surroundings, Tensor};
 use crate::checks::targets::fact::Fact;
 use crate::graph::{Definition, NodeId, ValueId};
@@ -31,7 +31,11 @@ pub(super) const FACTS: &[Fact] = &[
         found: BUILD_FAILS,
         test: |call| {
             let scale = call.operand("scale").filter(|scale| scale.elements() == 1)?;
-            let is_refused = has_native_quantization(call) && only_element(call, scale)? <= 0.0;
+            // After some other nodes it builds, and `suspect_value` is all that there is to say.
+            let is_first = call.graph()[call.input.value].definition == Definition::Input;
+            let is_refused = (is_first || !call.is(DEQUANTIZE))
+                && has_native_quantization(call)
+                && only_element(call, scale)? <= 0.0;
             scale.part_if(is_refused)
         },
     },
@@ -52,7 +56,8 @@ pub(super) const FACTS: &[Fact] = &[
         way_round: "`cast` it to u8 first, although that is its type already",
         found: BUILD_FAILS,
         test: |call| {
-            let mut operands = call.operands().filter(|_| !is_skipped(call));
+            let is_idle = is_skipped(call) || call.is(&["transpose"]) && call.input.rank() == 0;
+            let mut operands = call.operands().filter(|_| !is_idle);
             operands.find_map(|operand| operand.part_if(form(call, operand) == Form::Boolean))
         },
     },
@@ -63,7 +68,8 @@ pub(super) const FACTS: &[Fact] = &[
         found: BUILD_FAILS,
         test: |call| {
             let is_copy = is_skipped(call) && call.around.is_output(call.result.value);
-            (is_copy && form(call, call.input) == Form::Widened).then_some(Part::Whole)
+            let is_widened = form(call, call.input) == Form::Widened;
+            (is_copy && is_widened && call.input.rank() <= XNNPACK_RANK).then_some(Part::Whole)
         },
     },
     Fact {
@@ -138,7 +144,8 @@ fn forms<'a>(around: &'a Surroundings<'a>) -> Vec<Form> {
             forms[result.0] = match input {
                 Form::Constant(_) if is_folded && !around.is_output(result) => input,
                 Form::Boolean if is_skipped || call.is(&["gather", "gatherND"]) => input,
-                _ if call.is(&["isNaN", "isInfinite"]) => Form::Boolean,
+                _ if call.is(&["isNaN"]) => Form::Boolean,
+                _ if call.is(&["isInfinite"]) && call.input.rank() < 5 => Form::Boolean,
                 _ if !is_half || around.is_output(result) => Form::AsTyped,
                 Form::Widened if !call.is(&["cast"]) => input,
                 _ if is_computed => Form::Widened,

@@ -1,7 +1,7 @@
 //! Chromium 158 on Linux, with LiteRT on the CPU.
 //!
 //! Each fact was found by building seeded graphs in that browser, then varying one thing at a time
-//! until the verdict changed. `tests/cases/chromium.jsonl` has graphs on both sides of each such
+//! until the verdict changed. `tests/targets/chromium.txt` has graphs on both sides of each such
 //! boundary, and CI builds them there again.
 
 mod calls;
@@ -24,6 +24,9 @@ pub(super) static LIMITS: LazyLock<Arc<Limits>> = LazyLock::new(|| {
 pub(super) const FACTS: &[&[Fact]] = &[windows::FACTS, calls::FACTS, lowering::FACTS];
 
 const MAX_BYTES: u64 = i32::MAX as u64;
+
+/// The highest that LiteRT's XNNPACK can prepare. It takes on some float calls above it all the same.
+const XNNPACK_RANK: usize = 6;
 
 const BUILDER_THROWS: Found =
     Found { observation: "in Chromium 158, the builder's method throws", only_if_needed: false };
