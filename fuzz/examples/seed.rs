@@ -1,4 +1,4 @@
-//! Fills `fuzz/corpus` with valid graphs from the conformance cases, and valid weights files.
+//! Fills `fuzz/corpus` with valid graphs from the conformance cases, and valid weights and limits files.
 
 use std::fs;
 use std::path::Path;
@@ -6,6 +6,11 @@ use std::path::Path;
 const MANIFEST: &str = r#"{"endianness": "little", "tensors": {
   "fc.weight": {"dataType": "float32", "shape": [4, 2], "byteOffset": 8, "byteLength": 32},
   "fc.bias": {"byteOffset": 40, "byteLength": 8}}}"#;
+
+const LIMITS: &str = r#"{"maxTensorByteLength": 64, "preferredInputLayout": "nchw",
+  "input": {"dataTypes": ["float32"], "rankRange": {"min": 0, "max": 8}},
+  "gemm": {"a": {"dataTypes": ["float32", "int8"], "rankRange": {"min": 2, "max": 2}}},
+  "softmax": {"output": {"dataTypes": ["float32"]}}, "cast": {"input": {"dataTypes": ["float32"]}}}"#;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let fuzz = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -22,6 +27,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 continue;
             };
             seed("text", id, text.as_bytes())?;
+            seed("targets", id, text.as_bytes())?;
             seed("json", id, &serde_json::to_vec(checked.graph())?)?;
             let tight = Vec::from_iter(text.split_whitespace()).join(" ");
             seed("checker", id, tight.as_bytes())?;
@@ -32,6 +38,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             )?;
         }
     }
+    seed("targets", "limits", LIMITS.as_bytes())?;
     seed("weights", "manifest", MANIFEST.as_bytes())?;
     Ok(seed(
         "weights",
