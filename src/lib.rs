@@ -136,6 +136,8 @@ mod docs {
     mod inspecting {}
     #[doc = include_str!("../docs/macros.md")]
     mod macros {}
+    #[doc = include_str!("../docs/sizes.md")]
+    mod sizes {}
     #[doc = include_str!("../docs/weights.md")]
     mod weights {}
 }

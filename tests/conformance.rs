@@ -3,25 +3,51 @@
 mod common;
 
 use std::collections::HashSet;
+use std::fmt::Debug;
 use std::fs;
 
-use common::{Case, has_type, string_map};
-use webnn_wg::{GraphJson, Options, check, check_file, parse_wg_text};
+use common::{Case, has_type, size_list, string_map};
+use webnn_wg::{Diagnostic, GraphJson, Options, check, check_file, parse_wg_text};
+
+/// What a `quiet` case must not be warned of.
+const SIZES_AND_VALUES: [&str; 4] =
+    ["size_limit", "unknown_size", "unproven_sizes", "suspect_value"];
 
 fn judge(case: &Case) -> Result<(), String> {
-    match (check(&case.source), case.expect.as_str()) {
-        (Ok(_), "reject") => Err("accepted".to_owned()),
-        (Err(errors), "reject") if errors.errors().next().unwrap().line() == case.line => Ok(()),
-        (Err(errors), _) => {
-            Err(format!("wanted {} {:?}, but got\n{errors}", case.expect, case.line))
+    let field = |key: &str| &case.fields[key];
+    let list = |key| field(key).as_array().into_iter().flatten();
+    let require = |holds: bool, wish: &str, found: &dyn Debug| match holds {
+        true => Ok(()),
+        false => Err(format!("wanted {wish}, but got\n{found:?}")),
+    };
+    let is_expected = |found: &Diagnostic| {
+        case.line.is_none_or(|line| found.line() == Some(line))
+            && field("code").as_str().is_none_or(|code| found.code() == code)
+    };
+    let wish = format!("{} {} on line {:?}", case.expect, field("code"), case.line);
+    let checked = match check(&case.source) {
+        Ok(checked) => checked,
+        Err(errors) => {
+            let is_right = case.expect == "reject" && errors.errors().take(1).all(is_expected);
+            require(is_right, &wish, &errors)?;
+            let count = field("errors").as_u64().map(|count| count as usize);
+            require(count.is_none_or(|n| errors.errors().count() == n), "another count", &errors)?;
+            let text = field("mentions").as_str().unwrap_or_default();
+            return require(errors.to_string().contains(text), text, &errors);
         }
-        (Ok(checked), "warn") if checked.warnings().all(|warning| warning.line() != case.line) => {
-            Err(format!("no warning on line {:?}", case.line))
-        }
-        (Ok(checked), _) => {
-            case.types.iter().try_for_each(|(value, ty)| has_type(&checked, value, ty))
-        }
+    };
+    let warnings = Vec::from_iter(checked.warnings());
+    let is_warned = warnings.iter().any(|warning| is_expected(warning));
+    require(case.expect == "accept" || case.expect == "warn" && is_warned, &wish, &warnings)?;
+    let unwanted = if field("quiet") == true { &SIZES_AND_VALUES[..] } else { &["unproven_sizes"] };
+    let is_unwanted = |warning: &&Diagnostic| unwanted.contains(&warning.code());
+    require(!warnings.iter().any(is_unwanted), "no such warning", &warnings)?;
+    for (sizes, holds) in list("holds").map(|s| (s, true)).chain(list("fails").map(|s| (s, false)))
+    {
+        let fixed = checked.specialize(&size_list(sizes));
+        require(fixed.is_ok() == holds, &format!("{holds} at {sizes}"), &fixed.err())?;
     }
+    case.types.iter().try_for_each(|(value, ty)| has_type(&checked, value, ty))
 }
 
 #[test]

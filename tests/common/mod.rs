@@ -18,6 +18,8 @@ pub struct Case {
     pub expect: String,
     pub line: Option<usize>,
     pub types: BTreeMap<String, String>,
+    /// The whole line, for the fields that few cases have.
+    pub fields: Value,
 }
 
 pub fn files_in(folder: &Path, ending: &str) -> Vec<PathBuf> {
@@ -34,6 +36,12 @@ pub fn string_map(object: &Value) -> BTreeMap<String, String> {
     entries.map(|(key, value)| (key.clone(), value.as_str().unwrap().to_owned())).collect()
 }
 
+/// An object of sizes, as `specialize` takes them.
+pub fn size_list(object: &Value) -> Vec<(&str, u32)> {
+    let entries = object.as_object().into_iter().flatten();
+    entries.map(|(name, size)| (name.as_str(), size.as_u64().unwrap() as u32)).collect()
+}
+
 fn cases_in(folder: &Path) -> Vec<Case> {
     let read = |line: &str| {
         let case: Value = serde_json::from_str(line).unwrap();
@@ -44,6 +52,7 @@ fn cases_in(folder: &Path) -> Vec<Case> {
             expect: text("expect"),
             line: case["line"].as_u64().map(|line| line as usize),
             types: string_map(&case["types"]),
+            fields: case.clone(),
         }
     };
     let texts =

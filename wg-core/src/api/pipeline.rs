@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::checks::targets::{self, Target};
 use crate::checks::weights::{self, Catalog, Extents};
-use crate::checks::{node_ids, usage, values};
+use crate::checks::{node_ids, sizes, usage, values};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Locator, Nowhere, Report};
 use crate::front::draft::Draft;
 use crate::front::source_map::{Items, SourceMap};
@@ -101,6 +101,7 @@ impl Pipeline<'_> {
     /// The checks that need all of the graph.
     fn check_whole(&self, Built { graph, report, outputs_block }: &mut Built) -> Extents {
         node_ids::check(graph, report);
+        sizes::check(graph, report);
         usage::check_outputs(graph, *outputs_block, report);
         values::check(graph, report);
         if !report.has_errors() {

@@ -1,6 +1,7 @@
 //! What needs the whole graph.
 
 pub(crate) mod node_ids;
+pub(crate) mod sizes;
 pub(crate) mod targets;
 pub(crate) mod usage;
 pub(crate) mod values;

@@ -4,7 +4,9 @@ use super::{Builder, Mode, ValueId};
 use crate::diagnostic::{Code, Diagnostic, Quoted};
 use crate::model::{DataType, Dimension};
 use crate::source::Place;
-use crate::types::{Size, Symbols, TensorType, Verdict, check_maximum};
+use crate::types::{
+    Cause, Condition, Need, Role, Size, Symbols, TensorType, Verdict, check_maximum,
+};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Assertion {
@@ -30,7 +32,8 @@ impl Builder {
         let (value, mut warnings) = (&mut self.graph.values[id.0], Vec::new());
         let (inferred, symbols) = (value.ty.clone(), &mut self.graph.symbols);
         assertion.is_only_source = inferred.is_none();
-        let outcome = check(&value.name, shown, inferred, &assertion, symbols, &mut warnings);
+        let outcome =
+            check(&value.name, shown, inferred, &assertion, place, symbols, &mut warnings);
         warnings.into_iter().for_each(|warning| self.report.add(warning.at(place)));
         value.assertion.get_or_insert_with(|| Box::new(assertion));
         value.ty = self.report.take(outcome.map_err(|error| error.at(place)));
@@ -44,6 +47,7 @@ fn check(
     shown: &str,
     inferred: Option<TensorType>,
     assertion: &Assertion,
+    place: Place,
     symbols: &mut Symbols,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<TensorType, Diagnostic> {
@@ -54,7 +58,7 @@ fn check(
             Some(Dimension::Static(size)) => Size::from(*size),
             Some(Dimension::Dynamic(dynamic)) => {
                 check_maximum(dynamic)?;
-                let (size, warning) = symbols.size(dynamic);
+                let (size, warning) = symbols.used_size(dynamic, Role::Assertion, place);
                 warnings.extend(warning);
                 size
             }
@@ -64,6 +68,7 @@ fn check(
     let name = Quoted(shown);
     let Some(inferred) = inferred else {
         asserted.validate(&format_args!("{name} is")).map_err(|fault| fault.1)?;
+        symbols.needs.add_tensor(&asserted, Cause::Declaration, place);
         return Ok(asserted);
     };
     let mut pairs = inferred.shape.iter().zip(&*asserted.shape).enumerate();
@@ -71,7 +76,9 @@ fn check(
         "the data types differ".to_owned()
     } else if inferred.shape.len() != asserted.shape.len() {
         "the ranks differ".to_owned()
-    } else if let Some((axis, (is, said))) = pairs.find(|(_, (is, said))| !fits(is, said)) {
+    } else if let Some((axis, (is, said))) =
+        pairs.find(|(_, (is, said))| !fits(is, said, place, symbols))
+    {
         format!("axis {axis} is {is}, not {said}; `_` stands for any size")
     } else {
         return Ok(inferred);
@@ -81,13 +88,18 @@ fn check(
     Err(Diagnostic::new(Code::TypeAssertion, message).advise(difference))
 }
 
-fn fits(inferred: &Size, asserted: &Size) -> bool {
-    // `[batch, seq]` for `[seq, batch]` is just what an assertion is there to catch. A computed
-    // size such as `past + 1` cannot be written, so another name may stand for it.
-    let are_both_named = || inferred.as_dimension().is_some() && asserted.as_dimension().is_some();
-    match inferred.compare(asserted) {
+fn fits(inferred: &Size, asserted: &Size, place: Place, symbols: &mut Symbols) -> bool {
+    // `[batch, seq]` for `[seq, batch]` is just what an assertion is there to catch, but a name may
+    // stand for a computed size such as `past + 1`.
+    let is_plain = |size: &Size| size.as_symbol().is_some() || size.fixed().is_some();
+    match symbols.compare(inferred, asserted) {
         Verdict::Always => true,
-        Verdict::Related => !are_both_named(),
-        Verdict::Never | Verdict::OnlyIfFixed => false,
+        Verdict::Related if inferred.is_opaque() || asserted.is_opaque() => true,
+        Verdict::Related if !(is_plain(inferred) && is_plain(asserted)) => {
+            let condition = Condition::equal(inferred, asserted);
+            symbols.needs.add(Need { condition, cause: Cause::Assertion, place: Some(place) });
+            true
+        }
+        _ => false,
     }
 }

@@ -6,7 +6,7 @@ use crate::model::{
     ConstDecl, ConstInit, DataType, Dimension, DynamicDimension, Filler, Number, OperandDesc,
 };
 use crate::source::{Origin, Part, Place};
-use crate::types::{Size, TensorType, check_maximum, dynamic_in_v1};
+use crate::types::{Cause, Role, Size, TensorType, check_maximum, dynamic_in_v1};
 
 impl Builder {
     pub(crate) fn input(&mut self, name: String, input: OperandDesc, origin: Origin) -> ValueId {
@@ -56,7 +56,9 @@ impl Builder {
             }
         });
         let shape: Vec<_> = sizes.collect::<Result<_, _>>()?;
-        validate(name, TensorType::new(input.data_type, shape), origin)
+        let ty = validate(name, TensorType::new(input.data_type, shape), origin)?;
+        self.graph.symbols.needs.add_tensor(&ty, Cause::Declaration, origin.part(Part::Type));
+        Ok(ty)
     }
 
     fn declare_size(
@@ -72,7 +74,7 @@ impl Builder {
         let first = self.declared_sizes.entry(size.name.clone());
         let (other, was, first) = first.or_insert_with(|| (input.to_owned(), size.max_size, place));
         if *was == size.max_size {
-            return Ok(self.graph.symbols.size(size).0);
+            return Ok(self.graph.symbols.used_size(size, Role::Input, place).0);
         }
         let (name, is, input, other) =
             (Quoted(&size.name), size.max_size, Quoted(input), Quoted(other));

@@ -15,7 +15,7 @@ use crate::model::DynamicDimension;
 use crate::model::Number;
 use crate::source::Part;
 use crate::types::Size;
-use crate::types::{check_maximum, dynamic_in_v1};
+use crate::types::{Role, check_maximum, dynamic_in_v1};
 
 const UNSIGNED_MAX: i128 = u32::MAX as i128;
 
@@ -226,7 +226,8 @@ impl<'a> Reader<'a, '_, '_> {
         check_maximum(dimension).map_err(|error| self.site.place(error, item.part))?;
         let context = &mut self.context;
         let in_v1 = (context.is_v1 && context.symbols.is_empty()).then(dynamic_in_v1);
-        let (size, ignored_bound) = context.symbols.size(dimension);
+        let place = self.site.origin.part(item.part);
+        let (size, ignored_bound) = context.symbols.used_size(dimension, Role::Option, place);
         for warning in in_v1.into_iter().chain(ignored_bound) {
             context.report.add(self.site.place(warning, item.part));
         }

@@ -1,5 +1,6 @@
 //! The driver: matches a node to its table entry, then runs the entry's rule.
 
+use std::cell::RefCell;
 use std::fmt;
 
 use serde_json::Value;
@@ -13,7 +14,7 @@ use super::{find, hints, operands};
 use crate::diagnostic::{Code, Diagnostic, Report, count};
 use crate::model::Node;
 use crate::source::{Origin, Part};
-use crate::types::{Symbols, TensorType};
+use crate::types::{Cause, Symbols, TensorType};
 
 /// The options that every node may have.
 const COMMON: [Param; 2] =
@@ -138,7 +139,9 @@ pub(crate) fn apply(op: &'static Op, site: &Site, context: &mut Context) -> Bind
         operands: bound.operands,
         arguments,
         edits,
-        allows_fixed_sizes: context.report.allows(Code::FixedDynamicSize),
+        allows_fixed_sizes: context.report.allows(Code::FixedDynamicSize)
+            || context.symbols.needs.are_partly_fixed,
+        symbols: RefCell::new(context.symbols),
     };
     if let Some(results) = context.report.take(run_rule(&mut call)) {
         (binding.arguments, binding.results) = (Some(call.arguments), results);
@@ -188,6 +191,8 @@ fn run_rule(call: &mut Call) -> Result<Vec<TensorType>, Diagnostic> {
     for result in &results {
         let validity = result.validate(&"the result would be");
         validity.map_err(|fault| call.site.place(fault.1, Part::Whole))?;
+        let (cause, place) = (Cause::Rule(call.op.name), call.site.origin.whole());
+        call.symbols.get_mut().needs.add_tensor(result, cause, place);
     }
     Ok(results)
 }

@@ -1,5 +1,6 @@
 //! What a shape rule sees: the operands and options of one call, already checked one by one.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::ops::Deref;
 
@@ -9,7 +10,7 @@ use super::respell::Edit;
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip};
 use crate::model::DataType;
 use crate::source::{Part, Place};
-use crate::types::{Size, TensorType};
+use crate::types::{Size, Symbols, TensorType};
 
 /// How messages refer to a value.
 #[derive(Clone, Copy)]
@@ -101,6 +102,8 @@ pub(super) struct Call<'a> {
     pub operands: Vec<(&'static str, Tensor<'a>)>,
     pub arguments: Arguments,
     pub edits: &'a mut Vec<Edit>,
+    /// Rules hold on to the call while they make demands of sizes.
+    pub symbols: RefCell<&'a mut Symbols>,
     pub allows_fixed_sizes: bool,
 }
 

@@ -4,6 +4,7 @@ mod arguments;
 mod bind;
 mod bound;
 mod call;
+mod demands;
 mod describe;
 mod entry;
 mod families;

@@ -1,4 +1,4 @@
-//! The comparisons that shape rules are made of. Each serves static and dynamic sizes alike.
+//! The comparisons of axes and of whole shapes that shape rules are made of.
 
 use std::fmt;
 
@@ -6,54 +6,9 @@ use super::call::{Axis, Call, Tensor};
 use super::entry::Outcome;
 use crate::diagnostic::{Code, Diagnostic, list};
 use crate::source::Part;
-use crate::types::{Size, Verdict};
+use crate::types::{Relation, Size, Verdict};
 
 impl Call<'_> {
-    /// The size that `a` and `b` share. `mismatch` makes the error, given its code.
-    pub(super) fn unify(
-        &self,
-        a: &Size,
-        b: &Size,
-        mismatch: impl FnOnce(Code) -> Diagnostic,
-    ) -> Outcome<Size> {
-        self.judge(a, b, mismatch)?;
-        Ok(if b.fixed().is_some() { b } else { a }.clone())
-    }
-
-    fn judge(
-        &self,
-        a: &Size,
-        b: &Size,
-        mismatch: impl FnOnce(Code) -> Diagnostic,
-    ) -> Outcome<Verdict> {
-        match a.compare(b) {
-            Verdict::Never => Err(mismatch(Code::ShapeMismatch)),
-            Verdict::OnlyIfFixed if !self.allows_fixed_sizes => Err(mismatch(Code::FixedDynamicSize)
-                .note(format_args!("{a} equals {b} only if a dynamic size takes one fixed value"))
-                .advise("use the same `dyn` on both sides, or make the size static; `allow(fixed_dynamic_size)` accepts it as it is")),
-            verdict => Ok(verdict),
-        }
-    }
-
-    /// Requires `a <= b`.
-    pub(super) fn require_at_most(
-        &self,
-        a: &Size,
-        b: &Size,
-        error: impl FnOnce() -> Diagnostic,
-    ) -> Outcome<()> {
-        if a.can_be_at_most(b) { Ok(()) } else { Err(error()) }
-    }
-
-    pub(super) fn require_multiple(
-        &self,
-        size: &Size,
-        divisor: &Size,
-        error: impl FnOnce() -> Diagnostic,
-    ) -> Outcome<()> {
-        if size.can_be_multiple_of(divisor) { Ok(()) } else { Err(error()) }
-    }
-
     fn pair_error(&self, code: Code, a: Tensor, b: Tensor, problem: &str) -> Diagnostic {
         let error = self.error(code, format_args!("{problem}: {a} but {b}"));
         self.site.with_definition(self.site.with_definition(error, a), b)
@@ -88,7 +43,7 @@ impl Call<'_> {
         }
         for (index, size) in expected.iter().enumerate() {
             let axis = tensor.axis(index);
-            self.judge(axis.size, size, |code| {
+            self.require(Relation::Equal, axis.size, size, |code| {
                 error(code).advise(format_args!("{axis} must be {size}"))
             })?;
         }
@@ -119,7 +74,9 @@ impl Call<'_> {
     }
 
     fn stretch(&self, size: &Size, first: Axis, next: Axis) -> Outcome<Size> {
-        let verdict = self.judge(size, next.size, |code| {
+        let condition = || Relation::Broadcasts.condition(size, next.size);
+        let verdict = self.demand(Relation::Broadcasts, size, next.size, condition);
+        self.accept(verdict, size, next.size, |code| {
             self.pair_error(code, first.tensor, next.tensor, "shapes do not broadcast")
                 .advise(format_args!("{first} and {next} must be equal, or one of them 1"))
         })?;
@@ -150,7 +107,7 @@ impl Call<'_> {
         for (index, size) in target[added..].iter().enumerate() {
             let axis = tensor.axis(index);
             if axis.size.fixed() != Some(1) {
-                self.judge(axis.size, size, |code| {
+                self.require(Relation::StretchesTo, axis.size, size, |code| {
                     let or_one = if *size == Size::ONE { "" } else { " or 1" };
                     error(code).advise(format_args!(
                         "{axis} must be {size}{or_one}; the target never stretches"

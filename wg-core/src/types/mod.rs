@@ -1,9 +1,13 @@
 //! Sizes, what is known about them, and tensor types.
 
+pub(crate) mod conditions;
+mod needs;
 mod size;
 mod symbols;
 mod tensor_type;
 
-pub(crate) use size::{Size, Verdict};
-pub(crate) use symbols::{Symbols, check_maximum, dynamic_in_v1};
+pub(crate) use conditions::Condition;
+pub(crate) use needs::{Cause, KeptAxis, Need, Relation};
+pub(crate) use size::{Size, Symbol, Verdict};
+pub(crate) use symbols::{Role, Symbols, check_maximum, dynamic_in_v1};
 pub use tensor_type::TensorType;

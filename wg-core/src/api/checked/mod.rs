@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use crate::api::pipeline::{Accepted, Pipeline};
+use crate::checks::sizes;
 use crate::checks::targets::Target;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::emit::dot;
@@ -48,6 +49,12 @@ impl Checked {
     /// name. `None` if there is no such name, or if an unknown operator hides the type.
     pub fn type_of(&self, value: &str) -> Option<&TensorType> {
         self.typed[self.value(value)?].ty.as_ref()
+    }
+
+    /// What a caller must keep to when choosing the dynamic sizes, beyond their maxima, such as
+    /// `total = past + seq` or `h is even`. The wording may change between releases.
+    pub fn conditions(&self) -> Vec<String> {
+        sizes::conditions(&self.typed.symbols)
     }
 
     /// The warnings, in source order.

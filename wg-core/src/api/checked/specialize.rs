@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Checked;
+use crate::checks::sizes::{self, Choice};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Quoted, Report, one_of};
 use crate::model::{Dimension, DynamicDimension};
 
 impl Checked {
     /// The graph with these dynamic sizes fixed, in inputs and in options, checked again.
-    /// Any that are not named stay dynamic.
+    /// Those that follow from them are fixed too, and the others stay dynamic.
     ///
     /// # Errors
     ///
@@ -23,7 +24,14 @@ impl Checked {
             }
         }
         // As in the checker, the first maximum holds: an input's comes before an option's.
-        let mut maxima = BTreeMap::new();
+        let symbols = &self.typed.symbols;
+        let mut maxima = symbols.maxima();
+        let known =
+            sizes.iter().filter_map(|(name, n)| Some((symbols.find(name)?.size.clone(), *n)));
+        let Choice { values, broken } = sizes::choose(symbols, &Vec::from_iter(known));
+        for (symbol, value) in &values {
+            chosen.entry(symbol.name()).or_insert(*value as u32);
+        }
         let mut fix = |dynamic: &DynamicDimension| {
             maxima.entry(dynamic.name.clone()).or_insert(dynamic.max_size);
             chosen.get(dynamic.name.as_str()).copied()
@@ -60,7 +68,10 @@ impl Checked {
             report.take(check_choice(name, size, &maxima));
         }
         report.finish(&[], &Nowhere)?;
-        self.check_derived(graph, assertions)
+        let fixed = self.check_derived(graph, assertions)?;
+        let mut report = Report::default();
+        broken.into_iter().for_each(|error| report.add(error));
+        report.finish(&[], &Nowhere).map(|_| fixed)
     }
 }
 

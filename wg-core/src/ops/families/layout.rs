@@ -85,13 +85,16 @@ pub(super) const OPS: &[Op] = &[
         .known_as(&["trilu", "triu", "tril"]),
 ];
 
+/// A copy of a longer name in each node would make the checked graph far larger than its text.
+const LONGEST_COPIED_NAME: usize = 256;
+
 fn reshape(call: &mut Call) -> Outcome {
     if call.is_given("axes") {
         return reshape_as_squeeze(call);
     }
     let (input, shape) = (call.input(), call.sizes("newShape"));
-    let (before, after) = (Size::product(input.shape()), Size::product(shape));
-    call.unify(&before, &after, |code| {
+    call.require_same_count(input.shape(), shape, |code| {
+        let (before, after) = (Size::product(input.shape()), Size::product(shape));
         let message = format!(
             "element counts differ: {input}, which has {before}, but {} has {after}",
             list(shape)
@@ -109,13 +112,16 @@ fn reshape_as_squeeze(call: &mut Call) -> Outcome {
         return Err(call.option_error(Code::InvalidOption, "axes", message).advise("keep one"));
     }
     let result = squeeze(call)?;
-    let new_shape = result.shape.iter().map(|size| match size.as_dimension()? {
-        Dimension::Static(size) => Some(Value::from(size)),
-        Dimension::Dynamic(dimension) => Some(dimension.to_value()),
+    let new_shape = result.shape.iter().map(|size| match size.as_symbol() {
+        Some(symbol) if symbol.name().len() > LONGEST_COPIED_NAME => None,
+        _ => Some(match size.as_dimension()? {
+            Dimension::Static(size) => Value::from(size),
+            Dimension::Dynamic(dimension) => dimension.to_value(),
+        }),
     });
     match new_shape.collect() {
         Some(sizes) => call.edits.extend([Edit::Remove("axes"), Edit::Set("newShape", sizes)]),
-        // `newShape` has no way to say `n + 1`.
+        // `squeeze` needs no name for a computed size.
         None => call.edits.push(Edit::Operator("squeeze")),
     }
     Ok(result)
@@ -125,8 +131,8 @@ fn squeeze(call: &Call) -> Outcome {
     let input = call.input();
     let axes = match call.axes("axes") {
         Some(axes) if !axes.is_empty() => axes,
-        // A dynamic axis stays, even if its size can be 1.
         _ => {
+            input.shape().iter().for_each(|size| call.keep_axis(size));
             Vec::from_iter((0..input.rank()).filter(|&axis| input.shape()[axis].fixed() == Some(1)))
         }
     };

@@ -3,7 +3,6 @@
 use super::prelude::*;
 use super::window::*;
 use crate::diagnostic::{clip, list};
-use crate::types::Verdict;
 
 const FLOAT_IMAGE: &[Operand] = &[operand("input", FLOATS).rank(4)];
 const NUMBER_IMAGE: &[Operand] = &[operand("input", NUMBERS).rank(4)];
@@ -95,10 +94,7 @@ fn asked_extent(call: &Call, slides: &[Slide; 2], asked: [Size; 2]) -> Outcome<[
         let error = call.option_error(code, "outputSizes", message);
         error.advise(format_args!("it must be {down} to round down, or {up} to round up"))
     };
-    let rounds_down = down.iter().zip(&asked).all(|(a, b)| a.compare(b) != Verdict::Never);
-    for (steps, asked) in if rounds_down { &down } else { &up }.iter().zip(&asked) {
-        call.unify(steps, asked, mismatch)?;
-    }
+    call.require_either(&asked, [&down, &up], mismatch)?;
     Ok(asked)
 }
 

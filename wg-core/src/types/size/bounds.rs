@@ -12,7 +12,7 @@ impl Bounds {
         Self { least, most }
     }
 
-    pub(super) const fn exactly(value: i128) -> Self {
+    pub(in crate::types) const fn exactly(value: i128) -> Self {
         Self::new(value, value)
     }
 
@@ -38,7 +38,7 @@ impl Bounds {
         Self::new(a.min(b).min(c).min(d), a.max(b).max(c).max(d))
     }
 
-    pub(super) fn floor_div(self, divisor: i128) -> Self {
+    pub(in crate::types) fn floor_div(self, divisor: i128) -> Self {
         let divide = |end: i128, unbounded| {
             if end == unbounded { end } else { end.div_euclid(divisor) }
         };
@@ -49,7 +49,7 @@ impl Bounds {
         Self::new(self.least.max(other.least), self.most.max(other.most))
     }
 
-    pub(super) fn contains(self, other: Self) -> bool {
+    pub(in crate::types) fn contains(self, other: Self) -> bool {
         self.least <= other.least && other.most <= self.most
     }
 

@@ -16,7 +16,6 @@ fn is_word_character(c: char) -> bool {
 
 impl Size {
     /// The dynamic size that `text` computes, if it is a formula whose names are all `known`.
-    #[allow(dead_code, reason = "for the conditions on sizes")]
     pub(in crate::types) fn from_formula(
         text: &str,
         known: &dyn Fn(&str) -> Option<Size>,

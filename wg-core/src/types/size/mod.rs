@@ -4,10 +4,10 @@
 //! number saturates far above any valid size, and a polynomial past the cap becomes opaque.
 
 mod bounds;
+mod compare;
 mod display;
 mod formula;
-mod polynomial;
-mod solve;
+pub(super) mod polynomial;
 mod symbol;
 
 use std::hash::Hash;
@@ -15,9 +15,9 @@ use std::ops::{Add, Mul, Sub};
 use std::sync::Arc;
 
 pub(crate) use bounds::Bounds;
+pub(crate) use compare::Verdict;
 pub(super) use formula::is_word;
 use polynomial::{Atom, Polynomial};
-pub(crate) use solve::Verdict;
 pub(crate) use symbol::Symbol;
 
 use crate::diagnostic::limits::MAX_SIZE;
@@ -92,6 +92,13 @@ impl Size {
         found
     }
 
+    /// Whether the size involves one that may be anything.
+    pub(crate) fn is_unknown(&self) -> bool {
+        let mut found = false;
+        self.visit(&mut |atom| found |= matches!(atom, Atom::Unknown(_)));
+        found
+    }
+
     /// `divisor` must be positive.
     pub(crate) fn floor_div(&self, divisor: i128) -> Self {
         match self {
@@ -119,6 +126,20 @@ impl Size {
 
     pub(crate) fn product<'a>(sizes: impl IntoIterator<Item = &'a Self>) -> Self {
         sizes.into_iter().fold(Self::ONE, |all, size| &all * size)
+    }
+
+    /// Whether two shapes have the same dynamic sizes, and static ones with the same product. It
+    /// builds no size, and settles nearly every reshape.
+    pub(crate) fn have_same_factors(a: &[Self], b: &[Self]) -> bool {
+        let static_part = |shape: &[Self]| {
+            shape.iter().fold(1_i128, |all, size| match size {
+                Self::Fixed(size) => all.saturating_mul(*size),
+                Self::Dynamic(_) => all,
+            })
+        };
+        let count = |shape: &[Self], size| shape.iter().filter(|other| *other == size).count();
+        let mut dynamic = a.iter().chain(b).filter(|size| matches!(size, Self::Dynamic(_)));
+        static_part(a) == static_part(b) && dynamic.all(|size| count(a, size) == count(b, size))
     }
 }
 

@@ -155,7 +155,6 @@ impl Size {
         }
     }
 
-    #[allow(dead_code, reason = "for the conditions on sizes")]
     pub(crate) fn substitute(&self, value: Values) -> Self {
         let mut changes = false;
         self.visit_symbols(&mut |symbol| changes = changes || value(symbol).is_some());
@@ -167,6 +166,25 @@ impl Size {
             let factors = term.atoms.iter().map(|atom| atom.substitute(value));
             total + &factors.fold(Self::Fixed(term.factor), |all, factor| all * &factor)
         })
+    }
+
+    /// Divides by the atoms that every term has and that `can_go`: `n * m - 8 * n` gives `m - 8`.
+    pub(in crate::types) fn without_common_atoms(&self, can_go: &dyn Fn(&Atom) -> bool) -> Self {
+        let (terms @ [_, _, ..], 0) = self.parts() else {
+            return self.clone();
+        };
+        let mut terms = terms.to_vec();
+        let candidates = terms.first().map(|term| term.atoms.clone());
+        for atom in candidates.into_iter().flatten().filter(can_go) {
+            let find = |term: &Term| term.atoms.iter().position(|other| *other == atom);
+            if let Some(places) = terms.iter().map(find).collect::<Option<Vec<_>>>() {
+                for (term, place) in terms.iter_mut().zip(places) {
+                    term.atoms.remove(place);
+                }
+            }
+        }
+        let (numbers, terms): (Vec<_>, _) = terms.into_iter().partition(|t| t.atoms.is_empty());
+        Self::from_terms(terms, numbers.iter().map(|term| term.factor).sum())
     }
 
     /// Calls `found` on every use of a symbol.

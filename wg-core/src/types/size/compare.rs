@@ -1,8 +1,9 @@
-//! Decides whether sizes can be equal, or ordered, within their symbols' bounds.
+//! What one node can tell at a glance: whether sizes can be equal, or ordered, within their bounds.
 //!
-//! Where the search gives up, the answer is "they can": a valid graph is never refused.
+//! Where it cannot tell, the answer is "they can", and the graph's conditions decide. It must not
+//! grow sharper, since some of what it refuses works at a few sizes.
 
-use super::polynomial::{Atom, Term, gcd};
+use super::polynomial::{Atom, gcd};
 use super::{Bounds, Size, Symbol};
 
 /// Ranges that one search looks at before it gives up.
@@ -36,7 +37,7 @@ impl Size {
         if self.fixed().is_some() || other.fixed().is_some() {
             return Verdict::OnlyIfFixed;
         }
-        let equation = difference.without_common_atoms();
+        let equation = difference.without_common_atoms(&|_| true);
         let (terms, constant) = equation.parts();
         let has_one_sign = terms.iter().all(|t| t.factor > 0) || terms.iter().all(|t| t.factor < 0);
         // With no number to meet, `n / 10 = 0` only asks for a small size.
@@ -68,25 +69,6 @@ impl Size {
         (step == 0 || constant % step == 0) && self.lies_in(Bounds::exactly(0), 1)
     }
 
-    /// `n * m - 8 * n` is zero just where `m - 8` is.
-    fn without_common_atoms(&self) -> Self {
-        let (terms @ [_, _, ..], 0) = self.parts() else {
-            return self.clone();
-        };
-        let mut terms = terms.to_vec();
-        let candidates = terms.first().map(|term| term.atoms.clone());
-        for atom in candidates.unwrap_or_default() {
-            let find = |term: &Term| term.atoms.iter().position(|other| *other == atom);
-            if let Some(places) = terms.iter().map(find).collect::<Option<Vec<_>>>() {
-                for (term, place) in terms.iter_mut().zip(places) {
-                    term.atoms.remove(place);
-                }
-            }
-        }
-        let (numbers, terms): (Vec<_>, _) = terms.into_iter().partition(|t| t.atoms.is_empty());
-        Self::from_terms(terms, numbers.iter().map(|term| term.factor).sum())
-    }
-
     fn symbols(&self) -> Vec<&Symbol> {
         let mut symbols = Vec::new();
         self.visit(&mut |atom| {
@@ -103,6 +85,10 @@ impl Size {
     fn lies_in(&self, wanted: Bounds, times: i128) -> bool {
         if let Self::Fixed(size) = self {
             return wanted.contains(Bounds::exactly(*size));
+        }
+        let at_maxima = || self.bounds_within(&|symbol| Bounds::exactly(symbol.bounds().most));
+        if times == 1 && (wanted.contains(self.bounds()) || wanted.contains(at_maxima())) {
+            return true;
         }
         let symbols = self.symbols();
         let mut ranges: Vec<_> = symbols.iter().map(|symbol| symbol.bounds()).collect();
