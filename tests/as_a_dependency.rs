@@ -1,4 +1,4 @@
-//! The committed crate, built by cargo and read by other tools as a user's would be.
+//! The crate, built by cargo and read by other tools as a user's would be.
 //!
 //! These need git, clippy, Graphviz and rust-analyzer, so only `-- --ignored` runs them.
 

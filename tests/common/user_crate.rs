@@ -1,8 +1,9 @@
-//! A crate outside the repository that depends on its last commit, under another name.
+//! A crate outside the repository that depends on its working tree, under another name.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 pub struct UserCrate {
     folder: tempfile::TempDir,
@@ -14,14 +15,39 @@ pub struct Output {
     pub text: String,
 }
 
+/// Commits the working tree to a repository of its own. The same files give the same commit, so
+/// cargo builds them once. A path would not do: tools take a path dependency for the user's code.
+const SNAPSHOT: &str = r#"
+    git init --quiet --bare
+    export GIT_WORK_TREE=. GIT_AUTHOR_DATE='@1 +0000' GIT_COMMITTER_DATE='@1 +0000'
+    git add --all
+    commit=$(git -c user.name=test -c user.email= commit-tree -m Snapshot "$(git write-tree)")
+    git update-ref "refs/heads/snapshot-$commit" "$commit"
+    printf 'git = "file://%s", branch = "snapshot-%s"' "$GIT_DIR" "$commit"
+"#;
+
+/// The keys by which a dependency names the working tree.
+static WORKING_TREE: LazyLock<String> = LazyLock::new(|| {
+    let scratch = tempfile::tempdir().unwrap();
+    let output = Command::new("sh")
+        .args(["-ec", SNAPSHOT])
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .env("GIT_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("snapshot.git"))
+        .env("GIT_INDEX_FILE", scratch.path().join("index"))
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+});
+
 impl UserCrate {
     /// Tests run side by side, so each needs its own `name`.
     pub fn new(name: &str) -> Self {
         let user = Self { folder: tempfile::tempdir().unwrap() };
-        let repository = env!("CARGO_MANIFEST_DIR");
+        let source = &*WORKING_TREE;
         let manifest = format!(
             "[package]\nname = \"{name}\"\nedition = \"2021\"\n[dependencies]\nserde_json = \"1\"\n\
-             graphs = {{ package = \"webnn-wg\", git = \"file://{repository}\" }}\n"
+             graphs = {{ package = \"webnn-wg\", {source} }}\n"
         );
         user.write("Cargo.toml", manifest);
         user.write("src/main.rs", "fn main() {}");
