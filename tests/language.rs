@@ -310,3 +310,9 @@ fn a_scalar_survives_being_narrowed_through_f32() {
         }
     }
 }
+
+#[test]
+fn a_value_that_is_both_operands_is_shown_once() {
+    let shown = check(&graph("x: f32[2, 3];", "", "y = matmul(x, x);")).unwrap_err().to_string();
+    assert_eq!(shown.matches("`x` is defined here").count(), 1, "{shown}");
+}

@@ -250,7 +250,8 @@ wg_module! {
 
 #[test]
 fn checked_keeps_the_settings_and_the_assertions() {
-    assert!(custom::graph().check().is_err());
+    let shown = custom::graph().check().unwrap_err().to_string();
+    assert!(shown.contains(r#"allow("unknown_op")"#) && shown.contains("`checked()`"), "{shown}");
     let checked = custom::checked();
     assert_eq!(checked.graph(), &custom::graph());
     assert_eq!(checked.type_of("y").unwrap().to_string(), "f16[n, ?, 3]");

@@ -6,7 +6,7 @@ use crate::api::checked::Checked;
 use crate::api::files::read_text;
 use crate::api::options::Options;
 use crate::api::pipeline::{Accepted, Format, Outcome, Pipeline};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics, Level};
 use crate::model::GraphJson;
 use crate::source::Source;
 
@@ -71,7 +71,7 @@ impl GraphJson {
     ///
     /// Every mistake in the graph.
     pub fn check(&self) -> Result<Checked, Diagnostics> {
-        self.check_with(&Options::default())
+        self.check_with(&Options::default()).map_err(|found| found.map(recall_settings))
     }
 
     /// [`check`](Self::check) with settings.
@@ -83,6 +83,17 @@ impl GraphJson {
         self.check_nesting().map_err(|(error, _)| Diagnostics::single(error))?;
         run(options, |pipeline| pipeline.check_draft(self.clone().into()))
     }
+}
+
+/// The graph may be from a macro that has the very `allow` that an error advises.
+fn recall_settings(found: Diagnostic) -> Diagnostic {
+    if found.kind().level() != Level::Waivable {
+        return found;
+    }
+    let call = format!("check_with(&Options::new().allow(\"{}\"))", found.code());
+    found.note(format_args!(
+        "a `GraphJson` keeps no settings: call `{call}`, or a `wg_module!`'s `checked()`"
+    ))
 }
 
 fn run(
