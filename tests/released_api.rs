@@ -19,6 +19,7 @@ use webnn_wg::{
 };
 
 type Outcome<T> = Result<T, Diagnostics>;
+type NamedSize<'a> = (&'a str, u32);
 
 macro_rules! signatures {
     ($($function:expr => $signature:ty;)*) => { $(const _: $signature = $function;)* };
@@ -52,7 +53,7 @@ signatures! {
     Checked::out_degree => fn(&Checked, usize) -> Option<usize>;
     Checked::has_edge => fn(&Checked, usize, usize) -> bool;
     Checked::subgraph => fn(&Checked, &[&str], &[&str]) -> Outcome<Checked>;
-    Checked::specialize => fn(&Checked, &[(&str, u32)]) -> Outcome<Checked>;
+    Checked::specialize => fn(&Checked, &[NamedSize]) -> Outcome<Checked>;
 
     TensorType::data_type => fn(&TensorType) -> DataType;
     TensorType::static_shape => fn(&TensorType) -> Option<Vec<u32>>;
