@@ -4,6 +4,7 @@
 
 use crate::difference::Difference;
 use crate::reading::Mode;
+use crate::respellings;
 use crate::sample::Sample;
 
 pub struct Correction {
@@ -11,11 +12,41 @@ pub struct Correction {
     pub explains: fn(&Difference, &Sample, &Mode) -> bool,
 }
 
-pub const CORRECTIONS: &[Correction] = &[Correction {
-    reason: "the graph is valid at no size: the release refuses to specialize it to any",
-    explains: |difference, sample, mode| {
-        matches!(difference, Difference::Refused(refusal) if !refusal.codes.is_empty())
-            && matches!(mode, Mode::Check(_) | Mode::Json(_))
-            && sample.is_valid_at_no_size()
+pub const CORRECTIONS: &[Correction] = &[
+    Correction {
+        reason: "the graph is valid at no size: the release refuses to specialize it to any",
+        explains: |difference, sample, mode| {
+            matches!(difference, Difference::Refused(refusal) if !refusal.codes.is_empty())
+                && matches!(mode, Mode::Check(_) | Mode::Json(_))
+                && sample.is_valid_at_no_size()
+        },
     },
-}];
+    Correction {
+        reason: "a GRU without `resetAfter` got rustnn's default, which is not the specification's",
+        explains: |difference, _, _| respellings::reset_after(difference),
+    },
+    Correction {
+        reason: "an operand that only repeated a later option was also taken for an earlier one",
+        explains: |difference, _, _| respellings::operand_taken_twice(difference),
+    },
+    Correction {
+        reason: "`axes=null` made rustnn drop the other options of `resample2d`",
+        explains: |difference, _, _| respellings::null_axes(difference),
+    },
+    Correction {
+        reason: "rustnn rounded a scaled size up, so `resample2d` now names its sizes",
+        explains: |difference, sample, _| {
+            respellings::misrounded_scales(difference, sample) == Some(true)
+        },
+    },
+    Correction {
+        reason: "rustnn took a global pool in the layout nhwc for one in nchw",
+        explains: |difference, _, _| respellings::nhwc_global_pool(difference),
+    },
+    Correction {
+        reason: "rustnn cast a number of `clamp` or `pad` otherwise than the specification does",
+        explains: |difference, sample, _| {
+            respellings::miscast_number(difference, sample) == Some(true)
+        },
+    },
+];

@@ -5,6 +5,7 @@ mod corrections;
 mod difference;
 mod random_text;
 mod reading;
+mod respellings;
 mod sample;
 
 use std::collections::BTreeMap;

@@ -126,7 +126,7 @@ fn describe<'a>(used: &Use<'a>, values: &'a [Value]) -> Used<'a> {
 fn unknown_operator(site: &Site, context: &mut Context) -> Binding {
     let report = &mut *context.report;
     if !report.allows(Code::UnknownOp) {
-        let error = ops::unknown_op(&site.node.op, &mut report.speller);
+        let error = ops::unknown_op(site, &mut report.speller);
         report.add(error.at(site.origin.part(Part::Op)));
     } else if site.names == Some(0) {
         let error = Diagnostic::new(Code::ResultCount, "a node needs a result");

@@ -5,9 +5,10 @@ use serde_json::Value;
 use super::bind::{Context, Site};
 use super::bound::Argument;
 use super::call::Tensor;
+use super::describe::as_text;
 use super::entry::{Kind, Length, Outcome, Param};
 use super::hints;
-use super::respell::Edit;
+use super::respell::{Edit, standard_value};
 use crate::diagnostic::limits::{MAX_SIZE, check_rank};
 use crate::diagnostic::{Code, Diagnostic, Quoted, count};
 use crate::model::DataType;
@@ -31,7 +32,7 @@ pub(super) struct Reader<'a, 'r, 'c> {
 #[derive(Clone, Copy)]
 struct Written<'a> {
     key: &'static str,
-    kind: &'a Kind,
+    param: &'a Param,
     value: &'a Value,
     part: Part<'static>,
 }
@@ -44,9 +45,11 @@ impl<'a> Reader<'a, '_, '_> {
         value: &'a Value,
     ) -> Outcome<Argument> {
         let (kind, part) = (&param.kind, Part::Value(key));
-        let written = Written { key, kind, value, part };
+        let written = Written { key, param, value, part };
         let argument = self.read_kind(written)?;
-        if let Some(standard) = standard_form(&argument, value) {
+        if let Some(standard) =
+            standard_value(kind, &argument, value, self.input.map(Tensor::dtype))
+        {
             let key = if param.misread_alias == Some(key) { param.name } else { key };
             self.edits.push(Edit::Set(key, standard));
         }
@@ -55,7 +58,7 @@ impl<'a> Reader<'a, '_, '_> {
 
     fn read_kind(&mut self, written: Written<'a>) -> Outcome<Argument> {
         let rank = self.input.map(Tensor::rank);
-        Ok(match (*written.kind, written.value) {
+        Ok(match (written.param.kind, written.value) {
             (Kind::Anything, _) | (Kind::Operand(_), Value::String(_)) => Argument::Other,
             (Kind::Text, Value::String(text)) => Argument::Text(text.as_str().into()),
             (Kind::Operand(_), _) => return Err(self.not_an_operand(written)),
@@ -64,6 +67,10 @@ impl<'a> Reader<'a, '_, '_> {
             (Kind::Unsigned(least), _) => Argument::Int(self.int(written, least, UNSIGNED_MAX)?),
             (Kind::Signed, _) => Argument::Int(self.int(written, -MAX_SIZE - 1, MAX_SIZE)?),
             (Kind::List(length, least), _) => self.ints(written, length, least)?,
+            (Kind::Positions, _) => {
+                let items = self.items(written, Length::Any)?;
+                Argument::Ints(items.map(|item| self.whole(item)).collect::<Outcome<_>>()?)
+            }
             (Kind::Splits, Value::Array(_)) => self.ints(written, Length::Any, 1)?,
             (Kind::Splits, _) => Argument::Int(self.int(written, 1, UNSIGNED_MAX)?),
             (Kind::Axis, _) => Argument::Int(self.axis(written, rank)?),
@@ -91,17 +98,24 @@ impl<'a> Reader<'a, '_, '_> {
     }
 
     fn wrong_kind(&self, written: Written) -> Diagnostic {
-        let Written { key, kind, value, .. } = written;
-        let found = value.to_string();
-        let error = self.error(written, format!("`{key}` takes {kind}, not {}", Quoted(&found)));
-        match hints::corrected_value(kind, value) {
+        let Written { key, param, value, .. } = written;
+        let (kind, found) = (param.kind, as_text(value));
+        let found = Quoted(&found);
+        if DynamicDimension::from_value(value).is_some()
+            && !matches!(kind, Kind::Sizes(_) | Kind::Reshaping)
+        {
+            let error = self.error(written, format!("`{key}` cannot be dynamic, but has {found}"));
+            return error.advise(format_args!("it takes {kind}"));
+        }
+        let error = self.error(written, format!("`{key}` takes {kind}, not {found}"));
+        match hints::corrected_value(param, value) {
             Some(meant) => error.advise(format_args!("write {}", Quoted(&meant))),
             None => error,
         }
     }
 
     fn not_an_operand(&self, written: Written) -> Diagnostic {
-        let (key, found) = (written.key, written.value.to_string());
+        let (key, found) = (written.key, as_text(written.value));
         let message = format!("`{key}` takes the name of a value, not {}", Quoted(&found));
         let error = self.error(written, message).advise(format_args!(
             "write `{key}=name`, with an input, a constant or an earlier result"
@@ -124,7 +138,8 @@ impl<'a> Reader<'a, '_, '_> {
             (Length::Exactly(needed), _) if items.len() != needed => {
                 let message = format!("`{key}` has {}, but needs {needed}", found());
                 let error = self.error(written, message);
-                return Err(hints::list_layout(key).into_iter().fold(error, Diagnostic::advise));
+                let advice = written.param.items.map(|items| format!("it is `{items}`"));
+                return Err(advice.into_iter().fold(error, Diagnostic::advise));
             }
             (Length::PerAxis, Some(input)) if items.len() != input.rank() => {
                 let (found, rank) = (found(), input.rank());
@@ -217,7 +232,7 @@ impl<'a> Reader<'a, '_, '_> {
             return Ok(sizes);
         };
         let message = format!("`{}` has -1, but WebNN does not work out sizes", written.key);
-        let input = self.input.filter(|_| matches!(written.kind, Kind::Reshaping));
+        let input = self.input.filter(|_| matches!(written.param.kind, Kind::Reshaping));
         let input = input.filter(|_| left_open.len() == 1);
         Err(self.error(open, message).advise(hints::open_size(input, &sizes)))
     }
@@ -256,24 +271,5 @@ impl<'a> Reader<'a, '_, '_> {
         let named = DataType::from_long_name(name).or_else(|| DataType::from_short_name(name));
         let valid = named.filter(|data_type| allowed.contains(data_type));
         valid.ok_or_else(|| self.wrong_kind(written))
-    }
-}
-
-/// What to write instead of `f16` for a type or `1.0` for an integer. rustnn reads neither.
-fn standard_form(argument: &Argument, written: &Value) -> Option<Value> {
-    let integer = |value: &Value| match Number::from_json(value).and_then(Number::whole) {
-        Some(whole) => Number::Integer(whole).to_json(),
-        None => value.clone(),
-    };
-    match (argument, written) {
-        (Argument::DataType(data_type), _) if written != data_type.long_name() => {
-            Some(data_type.long_name().into())
-        }
-        (Argument::Int(_), _) if written.is_f64() => Some(integer(written)),
-        (Argument::Ints(_) | Argument::Sizes(_), Value::Array(items)) => {
-            let has_float = items.iter().any(Value::is_f64);
-            has_float.then(|| items.iter().map(integer).collect())
-        }
-        _ => None,
     }
 }

@@ -8,17 +8,13 @@ use serde_json::Value;
 use super::arguments::Reader;
 use super::bound::{Argument, Arguments};
 use super::call::{Call, Tensor};
-use super::entry::{Kind, Op, Param, Preset, Rule, optional};
-use super::respell::{Edit, rustnn_reads_marker};
+use super::entry::{COMMON, Op, Param, Preset, Rule};
+use super::respell::{self, Edit, is_marker, rustnn_reads_marker};
 use super::{find, hints, operands};
 use crate::diagnostic::{Code, Diagnostic, Report, count};
 use crate::model::Node;
 use crate::source::{Origin, Part};
 use crate::types::{Cause, Symbols, TensorType};
-
-/// The options that every node may have.
-const COMMON: [Param; 2] =
-    [optional("label", Kind::Text, "none"), optional("metadata", Kind::Anything, "none")];
 
 /// One node in its graph.
 pub(crate) struct Site<'a> {
@@ -102,6 +98,7 @@ pub(crate) struct Binding {
 pub(super) type Given<'a> = Option<(&'static str, &'a Value)>;
 
 pub(crate) fn apply(op: &'static Op, site: &Site, context: &mut Context) -> Binding {
+    let op = form(op, site.node);
     let errors_before = context.report.error_count();
     let is_sound = |context: &Context| context.report.error_count() == errors_before;
     let mut binding = Binding::default();
@@ -118,7 +115,7 @@ pub(crate) fn apply(op: &'static Op, site: &Site, context: &mut Context) -> Bind
 
     let mut reader = Reader { site, input: bound.input, context, edits };
     let arguments = read_arguments(op, &given, is_missing_explained, &mut reader);
-    for param in &COMMON {
+    for param in COMMON {
         if let Some(value) = site.node.options.get(param.name).filter(|v| !v.is_null()) {
             let read = reader.read(param, param.name, value);
             reader.context.report.take(read);
@@ -130,6 +127,7 @@ pub(crate) fn apply(op: &'static Op, site: &Site, context: &mut Context) -> Bind
     let Some(arguments) = arguments.filter(|_| is_sound(context)) else {
         return binding;
     };
+    respell::by_options(&arguments, edits);
     if !bound.is_complete {
         require_types(op, site, &given, context);
         return Binding { arguments: Some(arguments), ..binding };
@@ -147,6 +145,13 @@ pub(crate) fn apply(op: &'static Op, site: &Site, context: &mut Context) -> Bind
         (binding.arguments, binding.results) = (Some(call.arguments), results);
     }
     binding
+}
+
+/// `op`, unless only its other form is given all the options that it needs.
+fn form(op: &'static Op, node: &Node) -> &'static Op {
+    let has = |param: &Param| node.options.get(param.name).is_some_and(|value| !value.is_null());
+    let fits = |op: &Op| op.required_params().all(has);
+    op.other_form.filter(|other| fits(other) && !fits(op)).unwrap_or(op)
 }
 
 /// The arguments of a node that was accepted and then put into standard spelling.
@@ -220,16 +225,17 @@ fn match_options<'a>(
     let mut given: Vec<Given> = vec![None; op.params.len()];
     let mut misread_markers = Vec::new();
     for (key, value) in &site.node.options {
-        let mut params = op.params.iter().chain(&COMMON).enumerate();
-        let Some((index, param, key)) = params.find_map(|(i, p)| Some((i, p, p.spelling(key)?)))
-        else {
-            if !context.report.allows(Code::UnknownOption) {
+        let Some((index, param, key)) = op.option(key) else {
+            // rustnn writes a dialect operator with all the options of the one that it stands for.
+            let borrowed = op.standard_op().and_then(|standard| standard.option(key));
+            let is_empty = borrowed.is_some_and(|(_, param, _)| is_marker(param, value));
+            if !is_empty && !context.report.allows(Code::UnknownOption) {
                 context.report.add(hints::unknown_option(op, site, key));
             }
             continue;
         };
-        if asks_for_default(param, value) {
-            if !rustnn_reads_marker(key, value) {
+        if is_marker(param, value) {
+            if !rustnn_reads_marker(param, value) {
                 misread_markers.push(Edit::Remove(key));
             }
         } else if let Some(slot) = given.get_mut(index) {
@@ -249,15 +255,6 @@ fn match_options<'a>(
         edits.splice(..0, misread_markers);
     }
     given
-}
-
-fn asks_for_default(param: &Param, value: &Value) -> bool {
-    match value {
-        Value::Null => true,
-        Value::String(text) => text.is_empty() && matches!(param.kind, Kind::Choice(_)),
-        Value::Array(items) => items.is_empty() && param.empty_is_default,
-        _ => false,
-    }
 }
 
 fn is_given(op: &Op, given: &[Given], name: &str) -> bool {

@@ -2,10 +2,25 @@
 
 use std::fmt;
 
+use serde_json::Value;
+
 use super::entry::{Dtypes, Kind, Length, Preset, Rank};
 use crate::diagnostic::limits::MAX_RANK;
 use crate::diagnostic::{list, one_of};
-use crate::model::DataType;
+use crate::model::{DataType, DynamicDimension};
+
+/// An option's value, with each dynamic size as graph text has it.
+pub(super) fn as_text(value: &Value) -> String {
+    match (DynamicDimension::from_value(value), value) {
+        (Some(size), _) => format!("dyn({}, {})", Value::from(size.name), size.max_size),
+        (None, Value::Array(items)) => list(items.iter().map(as_text)),
+        (None, Value::Object(fields)) => {
+            let fields = fields.iter().map(|(key, value)| format!("{key}: {}", as_text(value)));
+            format!("{{{}}}", Vec::from_iter(fields).join(", "))
+        }
+        (None, _) => value.to_string(),
+    }
+}
 
 impl fmt::Display for Dtypes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -44,6 +59,7 @@ impl fmt::Display for Kind {
             Self::Unsigned(least) => format!("a whole number from {least}"),
             Self::Signed => "a whole number".to_owned(),
             Self::List(length, least) => list_of(length, &format!("whole numbers from {least}")),
+            Self::Positions => "a list of whole numbers from 0".to_owned(),
             Self::Axis => "an axis".to_owned(),
             Self::Axes(length) => list_of(length, "distinct axes"),
             Self::NewAxes => "a list of distinct axes of the result".to_owned(),

@@ -3,62 +3,39 @@
 use serde_json::Value;
 
 use super::all;
-use super::bind::Site;
+use super::bind::{Site, Used};
 use super::call::Tensor;
-use super::entry::{Kind, Length, Op};
+use super::entry::{COMMON, Kind, Length, Op, Param};
 use crate::diagnostic::{Code, Diagnostic, Location, Quoted, Speller, nearest, one_of, squash};
-use crate::model::DataType;
-use crate::model::Dimension;
+use crate::model::{DataType, Dimension, Node};
 use crate::types::Size;
 
 pub(crate) const ASSERT_TYPE: &str =
     "give the unknown operator's result a type, as in `y: f32[1, 4] = ...`";
 
-/// Other frameworks' keys, in lower case without `_`, and the options that each may mean.
-const OPTION_HABITS: &[(&[&str], &[&str])] = &[
-    (&["dim", "dims", "axis", "axes", "dimension"], &["axis", "permutation", "axes"]),
-    (&["keepdim", "keepdims"], &["keepDimensions"]),
-    (&["perm", "order"], &["permutation"]),
-    (&["shape", "size", "sizes"], &["newShape", "splits", "sizes"]),
-    (&["pad", "pads"], &["padding", "beginningPadding"]),
-    (&["kernel", "kernelsize", "kernelshape", "window"], &["windowDimensions"]),
-    (&["ceilmode"], &["outputShapeRounding"]),
-    (&["eps"], &["epsilon"]),
-    (&["min", "amin"], &["minValue"]),
-    (&["max", "amax"], &["maxValue"]),
-    (&["dtype"], &["to", "outputDataType"]),
-    (&["transa"], &["aTranspose"]),
-    (&["transb"], &["bTranspose"]),
-    (&["weight", "gamma"], &["scale"]),
-    (&["beta", "bias"], &["bias", "c"]),
-    (&["negativeslope", "slope"], &["alpha"]),
-    (&["reps", "repeats"], &["repetitions"]),
-    (&["split", "chunks", "sections", "numoutputs"], &["splits"]),
-    (&["scalefactor"], &["scales"]),
-    (&["layout", "dataformat"], &["inputLayout", "layout"]),
-    (&["constantvalue"], &["value"]),
-];
-
-const VALUE_HABITS: [(&str, &str); 8] = [
-    ("reflect", "reflection"),
-    ("replicate", "edge"),
-    ("zeros", "constant"),
-    ("nearest", "nearest-neighbor"),
-    ("bilinear", "linear"),
-    ("reverse", "backward"),
-    ("bidirectional", "both"),
-    ("notset", "explicit"),
-];
-
-pub(crate) fn unknown_op(name: &str, speller: &mut Speller) -> Diagnostic {
+pub(crate) fn unknown_op(site: &Site, speller: &mut Speller) -> Diagnostic {
+    let name = &site.node.op;
     let error = Diagnostic::new(Code::UnknownOp, format!("unknown operator {}", Quoted(name)));
     if speller.is_spent() {
         return error;
     }
-    let squashed = squash(name);
+    let (receiver, function) = name.rsplit_once('.').unwrap_or(("", name));
+    let squashed = squash(function);
+    let mut recipes = all().flat_map(|op| op.recipes);
+    if let Some((_, recipe)) = recipes.find(|(names, _)| names.contains(&squashed.as_str())) {
+        let along = if recipe.contains('[') { ", here along axis 1" } else { "" };
+        return error
+            .advise(format_args!("write `{recipe}` for `{function}(x)`{along}"))
+            .note("`allow(unknown_op)` keeps an operator that only your runtime has");
+    }
     let by_habit = all().find(|op| {
         op.name.eq_ignore_ascii_case(&squashed) || op.known_as.contains(&squashed.as_str())
     });
+    if let Some(op) = by_habit.filter(|_| !receiver.is_empty()) {
+        let call = as_function(op, receiver, site);
+        return error
+            .advise(format_args!("an operator is a plain function: write {}", Quoted(&call)));
+    }
     let by_spelling = speller.nearest(&squashed, all().map(|op| op.name));
     match by_habit.map(|op| op.name).or(by_spelling) {
         None => error.advise("for an operator that only your runtime has, add `allow(unknown_op)`"),
@@ -66,45 +43,53 @@ pub(crate) fn unknown_op(name: &str, speller: &mut Speller) -> Diagnostic {
     }
 }
 
+/// `x.relu()` lacks an operand, which is its receiver; `torch.relu(x)` does not.
+fn as_function(op: &Op, receiver: &str, site: &Site) -> String {
+    let Node { inputs, options, .. } = site.node;
+    let first = (inputs.len() < op.operands.len()).then(|| receiver.to_owned());
+    let rest = inputs.iter().zip(site.operands).map(|(name, used)| match used {
+        Used::Tensor(tensor) => tensor.label.code(),
+        Used::Unresolved | Used::Untyped => name.clone(),
+    });
+    let has_options = !options.is_empty() || op.required_params().next().is_some();
+    let arguments = first.into_iter().chain(rest).chain(has_options.then(|| "...".to_owned()));
+    format!("{}({})", op.name, Vec::from_iter(arguments).join(", "))
+}
+
 pub(super) fn unknown_option(op: &Op, site: &Site, key: &str) -> Diagnostic {
     let message = format!("unknown option {}", Quoted(key));
     let error = Diagnostic::new(Code::UnknownOption, message);
     let error = site.about(error).at(Location::Key(site.origin, key.into()));
-    let standard = op.params.iter().filter(|param| param.is_standard);
-    let names: Vec<_> = standard.map(|param| param.name).collect();
-    let squashed = squash(key);
     if op.operands.iter().any(|operand| operand.name == key) {
         return error.advise(format_args!("operands are not named: write `{}`", op.signature()));
     }
-    if op.name == "slice" && matches!(key, "ends" | "axes" | "steps") {
-        return error.advise(
-            "write `starts`, `sizes` and `strides`, each with an item for every axis; a size is the end minus the start",
-        );
+    let standard = || op.params.iter().filter(|param| param.is_standard);
+    let squashed = squash(key);
+    if let Some(meant) = standard().find(|param| param.known_as.contains(&squashed.as_str())) {
+        return error.suggest(Some(meant.name));
     }
-    let by_habit = OPTION_HABITS
-        .iter()
-        .filter(|(keys, _)| keys.contains(&squashed.as_str()))
-        .flat_map(|(_, meanings)| meanings.iter().copied())
-        .find(|meaning| names.contains(meaning));
-    let by_spelling = || nearest(&squashed, names.iter().copied().chain(["label", "metadata"]));
-    match by_habit.or_else(by_spelling) {
+    if let Some(other) = op.other_form.filter(|other| other.option(key).is_some()) {
+        let (usual, other) = (op.signature(), other.signature());
+        return error.advise(format_args!("it belongs to `{other}`, not to `{usual}`"));
+    }
+    if let Some(other) = op.standard_op().filter(|other| other.option(key).is_some()) {
+        return error.advise(format_args!("it belongs to `{}`", other.name));
+    }
+    let names = Vec::from_iter(standard().map(|param| Quoted(param.name)));
+    match nearest(&squashed, standard().chain(COMMON).map(|param| param.name)) {
         None if names.is_empty() => error.advise(format_args!("write `{}`", op.signature())),
-        None => {
-            let options = one_of(names.iter().map(|name| Quoted(name)));
-            error.advise(format_args!("use {options}"))
-        }
+        None => error.advise(format_args!("use {}", one_of(names))),
         meant => error.suggest(meant),
     }
 }
 
 /// What a value of the wrong kind was probably meant to be.
-pub(super) fn corrected_value(kind: &Kind, value: &Value) -> Option<String> {
+pub(super) fn corrected_value(param: &Param, value: &Value) -> Option<String> {
     let quoted = |word: &str| format!("\"{word}\"");
-    match (kind, value) {
+    match (&param.kind, value) {
         (Kind::Choice(words) | Kind::Choices(_, words), Value::String(text)) => {
-            let habit = VALUE_HABITS
-                .iter()
-                .find(|(habit, meant)| text.eq_ignore_ascii_case(habit) && words.contains(meant));
+            let habit =
+                param.words_known_as.iter().find(|(habit, _)| text.eq_ignore_ascii_case(habit));
             let by_spelling = || nearest(text, words.iter().copied());
             let meant = habit.map(|(_, meant)| *meant).or_else(by_spelling)?;
             (meant != text).then(|| quoted(meant))
@@ -122,16 +107,6 @@ pub(super) fn corrected_value(kind: &Kind, value: &Value) -> Option<String> {
         (Kind::List(Length::Exactly(length), _), Value::Number(number)) => {
             let whole = number.as_u64()?;
             Some(format!("{:?}", vec![whole; *length]))
-        }
-        _ => None,
-    }
-}
-
-pub(super) fn list_layout(key: &str) -> Option<&'static str> {
-    match key {
-        "padding" => Some("it is `[top, bottom, left, right]`"),
-        "strides" | "dilations" | "windowDimensions" | "outputSizes" | "outputPadding" => {
-            Some("it is `[height, width]`")
         }
         _ => None,
     }

@@ -15,6 +15,7 @@ mod reference;
 mod respell;
 mod shapes;
 mod standard;
+mod trailing;
 
 use std::collections::HashMap;
 use std::sync::LazyLock;

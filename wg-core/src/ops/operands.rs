@@ -4,8 +4,9 @@ use serde_json::Value;
 
 use super::bind::{Context, Given, Site, Used};
 use super::call::Tensor;
-use super::entry::{Count, Dtypes, Kind, Op, Operand, Param, Position, Rank};
+use super::entry::{Count, Dtypes, Op, Operand, Param, Rank};
 use super::respell::Edit;
+use super::trailing::Trailing;
 use crate::diagnostic::limits::MAX_TENSOR_COUNT;
 use crate::diagnostic::{Code, Diagnostic, count, one_of};
 use crate::model::DataType;
@@ -37,8 +38,8 @@ pub(super) fn bind<'a>(
         is_complete: true,
         has_stray_operand: false,
     };
-    let trailing = trailing_options(op, site, given);
-    if let Err(error) = check_count(op, site, trailing.len()) {
+    let trailing = Trailing::new(op, site.node, given);
+    if let Err(error) = check_count(op, site, trailing.options.len()) {
         bound.is_complete = false;
         bound.has_stray_operand = site.node.inputs.len() > op.operands.len();
         // A stray word that names no value has its error already.
@@ -49,13 +50,7 @@ pub(super) fn bind<'a>(
         }
         return bound;
     }
-    let used = site.node.inputs.len().saturating_sub(op.operands.len());
-    let is_kept = used == trailing.len() && trailing.iter().all(|p| p.position == Position::Kept);
-    let trailing = &trailing[..used.min(trailing.len())];
-    if !is_kept {
-        let moves = trailing.iter().rev().map(|p| Edit::NameLastOperand(p.name));
-        edits.extend(moves);
-    }
+    trailing.respell(op, edits);
 
     let mut has_reported = false;
     let mut add = |operand: &Operand, part| {
@@ -72,50 +67,23 @@ pub(super) fn bind<'a>(
         }
     };
     let declared = op.operands.iter();
-    let declared = declared.chain(trailing.iter().filter_map(|param| operand_of(param)));
+    let declared = declared.chain(trailing.options.iter().filter_map(|param| param.operand()));
     for (position, operand) in declared.cycle().take(site.node.inputs.len()).enumerate() {
         add(operand, Part::Operand(position));
     }
     for (param, written) in op.params.iter().zip(given) {
-        if let (Some(operand), Some((key, Value::String(_)))) = (operand_of(param), written) {
+        if let (Some(operand), Some((key, Value::String(_)))) = (param.operand(), written) {
             add(operand, Part::Value(key));
         }
     }
-    for (param, written) in op.params.iter().zip(given) {
-        if written.is_some() && trailing.iter().any(|other| other.name == param.name) {
-            let message = format!("`{}` is given both by position and by name", param.name);
-            let error = site.error(Code::DuplicateOption, Part::Key(param.name), message);
-            context.report.add(error);
-        }
+    if let Some(name) = trailing.contradicted {
+        let message = format!("`{name}` is given one value by position and another by name");
+        let error = site.error(Code::DuplicateOption, Part::Key(name), message);
+        context.report.add(error.advise("keep one"));
     }
     let first = bound.operands.first().map(|(_, tensor)| *tensor);
     bound.input = first.filter(|tensor| tensor.part == Part::Operand(0));
     bound
-}
-
-fn operand_of(param: &Param) -> Option<&Operand> {
-    match &param.kind {
-        Kind::Operand(operand) => Some(operand),
-        _ => None,
-    }
-}
-
-/// The options that operands past the usual ones would stand for, in order.
-fn trailing_options(op: &Op, site: &Site, given: &[Given]) -> Vec<&'static Param> {
-    if site.node.inputs.len() <= op.operands.len() {
-        return Vec::new();
-    }
-    let is_off = |flag: &str| {
-        let mut options = op.params.iter().zip(given);
-        options
-            .any(|(p, written)| p.name == flag && matches!(written, Some((_, Value::Bool(false)))))
-    };
-    let may_trail = |param: &&Param| match param.position {
-        Position::Never => false,
-        Position::Kept => true,
-        Position::Named { flag } => !flag.is_some_and(is_off),
-    };
-    op.params.iter().filter(may_trail).collect()
 }
 
 fn check_count(op: &Op, site: &Site, trailing: usize) -> Result<(), Diagnostic> {
@@ -136,7 +104,7 @@ fn check_count(op: &Op, site: &Site, trailing: usize) -> Result<(), Diagnostic> 
     let error = site
         .error(Code::OperandCount, part, format!("expected {takes}, found {given}"))
         .advise(format_args!("write `{}`", op.signature()));
-    let named = op.params.iter().filter_map(operand_of);
+    let named = op.params.iter().filter_map(Param::operand);
     let named: Vec<_> = named.map(|operand| format!("`{}=`", operand.name)).collect();
     Err(match given > most && !named.is_empty() {
         true => error.advise(format_args!("pass other operands by name: {}", one_of(named))),

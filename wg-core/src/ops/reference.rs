@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::entry::{Count, Kind, Op, Param, Position, StandsFor};
+use super::entry::{Count, Dtypes, Kind, Op, Param, Position, Preset, Purpose, Rank, StandsFor};
 use super::{all, families};
 use crate::model::OPERAND_KEYS;
 
@@ -18,6 +18,15 @@ A dagger (†) marks what real files use but the WebNN specification does not ha
 [the dialect](language.md#the-dialect). \"Any type\" includes `i4` and `u4`.
 ";
 
+const RECIPES: &str = "
+## What WebNN lacks
+
+A call of one of these is an error that gives its recipe. Those that work along an axis are shown for axis 1.
+
+| Function of `x` | Write |
+|---|---|
+";
+
 fn page() -> String {
     let mut out = INTRODUCTION.to_owned();
     for (family, ops) in families::ALL {
@@ -25,6 +34,10 @@ fn page() -> String {
         for op in ops {
             section(&mut out, op).unwrap();
         }
+    }
+    out += RECIPES;
+    for (names, recipe) in all().flat_map(|op| op.recipes) {
+        writeln!(out, "| {} | `{recipe}` |", names.join(", ")).unwrap();
     }
     out
 }
@@ -42,6 +55,15 @@ fn section(out: &mut String, op: &Op) -> std::fmt::Result {
         Some(StandsFor::Declaration) | None => {}
     }
     writeln!(out, "\n")?;
+    arguments(out, op)?;
+    if let Some(form) = op.other_form {
+        writeln!(out, "\n`{}` †: {}\n", form.signature(), form.summary)?;
+        arguments(out, form)?;
+    }
+    Ok(())
+}
+
+fn arguments(out: &mut String, op: &Op) -> std::fmt::Result {
     writeln!(out, "| Argument | Takes | Default |\n|---|---|---|")?;
     for operand in op.operands {
         let default = match operand.count {
@@ -94,5 +116,59 @@ fn operand_options_are_those_that_the_format_resolves() {
     for param in all().flat_map(|op| op.params) {
         let is_operand = matches!(param.kind, Kind::Operand(_));
         assert_eq!(is_operand, OPERAND_KEYS.contains(&param.name), "{}", param.name);
+    }
+}
+
+/// A rule that misspells a name panics; this is for the names in the entries themselves.
+#[test]
+fn entries_name_only_what_they_have() {
+    for op in all().chain(all().filter_map(|op| op.other_form)) {
+        let operands = op.operands.iter().chain(op.params.iter().filter_map(Param::operand));
+        let (mut earlier, mut options) = (Vec::new(), Vec::new());
+        for operand in operands {
+            let others = [
+                if let Dtypes::SameAs(other) = operand.dtypes { Some(other) } else { None },
+                if let Rank::SameAs(other) = operand.rank { Some(other) } else { None },
+                if let Count::ZerosLike(other) = operand.count { Some(other) } else { None },
+            ];
+            for other in others.into_iter().flatten() {
+                assert!(
+                    earlier.contains(&other),
+                    "{} has no `{other}` before `{}`",
+                    op.name,
+                    operand.name
+                );
+            }
+            earlier.push(operand.name);
+            if let Some(Purpose::Indices { axis }) = operand.purpose {
+                options.push(axis);
+            }
+        }
+        for param in op.params {
+            if let Preset::RequiredUnless(other) = param.preset {
+                options.push(other);
+            }
+            if let Position::Named { flag } = param.position {
+                options.extend(flag);
+            }
+            for (_, word) in param.words_known_as {
+                assert!(
+                    matches!(param.kind, Kind::Choice(words) if words.contains(word)),
+                    "{word}"
+                );
+            }
+        }
+        for option in options {
+            assert!(
+                op.params.iter().any(|param| param.name == option),
+                "{} has no `{option}`",
+                op.name
+            );
+        }
+        if let Some(StandsFor::Call(name)) = op.stands_for {
+            let standard = op.standard_op().filter(|standard| standard.is_standard());
+            let roles = |op: &Op| Vec::from_iter(op.operands.iter().map(|operand| operand.name));
+            assert_eq!(standard.map(roles), Some(roles(op)), "{name}");
+        }
     }
 }

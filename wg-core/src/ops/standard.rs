@@ -20,6 +20,16 @@ pub(crate) enum Standard<'a> {
     Sizes(&'a TensorType),
 }
 
+impl Op {
+    /// The operator that this one stands for.
+    pub(super) fn standard_op(&self) -> Option<&'static Self> {
+        match self.stands_for? {
+            StandsFor::Call(name) => find(name),
+            StandsFor::Sizes | StandsFor::Declaration => None,
+        }
+    }
+}
+
 impl Arguments {
     /// `operand` gives the type of the operand with a name. `None` if a type that it takes is unknown.
     pub(crate) fn standard<'a>(
@@ -29,7 +39,7 @@ impl Arguments {
     ) -> Option<Standard<'a>> {
         let arguments = match self.op.stands_for {
             None => Cow::Borrowed(self),
-            Some(StandsFor::Call(name)) => Cow::Owned(self.passed_to(find(name)?, result)),
+            Some(StandsFor::Call(_)) => Cow::Owned(self.passed_to(self.op.standard_op()?, result)),
             Some(StandsFor::Sizes) => {
                 return operand(self.op.operands[0].name).map(Standard::Sizes);
             }

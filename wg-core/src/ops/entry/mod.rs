@@ -6,6 +6,7 @@ mod param;
 pub(crate) use operand::*;
 pub(crate) use param::*;
 
+use super::bound::Arguments;
 use super::call::Call;
 use crate::diagnostic::Diagnostic;
 use crate::types::TensorType;
@@ -24,9 +25,18 @@ pub(crate) struct Op {
     result_names: &'static [&'static str],
     /// What other frameworks call it, in lower case without `_`.
     pub(crate) known_as: &'static [&'static str],
+    /// Functions that WebNN lacks, and that end in a call of this operator.
+    pub(super) recipes: &'static [Recipe],
     /// `None` for an operator of the specification.
     pub(super) stands_for: Option<StandsFor>,
+    /// Whether rustnn would misread the call, which the one that it stands for then replaces.
+    pub(super) is_misread: fn(&Arguments) -> bool,
+    /// The entry for another set of options, whose rule replaces them with this one's.
+    pub(super) other_form: Option<&'static Op>,
 }
+
+/// What other frameworks call a function of `x`, in lower case without `_`, and how to write it.
+pub(super) type Recipe = (&'static [&'static str], &'static str);
 
 /// What a browser is given in place of an operator that only real files have.
 #[derive(Clone, Copy)]
@@ -56,7 +66,10 @@ pub(crate) const fn op(name: &'static str, summary: &'static str) -> Op {
         rule: Rule::One(|call| Ok(call.input().ty.clone())),
         result_names: &["output"],
         known_as: &[],
+        recipes: &[],
         stands_for: None,
+        is_misread: |_| false,
+        other_form: None,
     }
 }
 
@@ -85,6 +98,18 @@ impl Op {
 
     pub(crate) const fn known_as(self, known_as: &'static [&'static str]) -> Self {
         Self { known_as, ..self }
+    }
+
+    pub(super) const fn recipes(self, recipes: &'static [Recipe]) -> Self {
+        Self { recipes, ..self }
+    }
+
+    pub(super) const fn misread_if(self, is_misread: fn(&Arguments) -> bool) -> Self {
+        Self { is_misread, ..self }
+    }
+
+    pub(super) const fn or_form(self, form: &'static Op) -> Self {
+        Self { other_form: Some(form), ..self }
     }
 
     pub(super) const fn stands_for(mut self, standard: StandsFor) -> Self {
@@ -120,6 +145,12 @@ impl Op {
     /// Whether the operand at `position` is past those that the specification gives it.
     pub(crate) fn is_past_operands(&self, position: usize) -> bool {
         position >= self.operands.len() && !self.is_variadic()
+    }
+
+    /// The option that goes by `key`, with the table's own copy of that.
+    pub(super) fn option(&self, key: &str) -> Option<(usize, &'static Param, &'static str)> {
+        let mut params = self.params.iter().chain(COMMON).enumerate();
+        params.find_map(|(index, param)| Some((index, param, param.spelling(key)?)))
     }
 
     pub(crate) fn is_variadic(&self) -> bool {

@@ -4,6 +4,11 @@ use super::Operand;
 use crate::model::DataType;
 use crate::ops::Arguments;
 
+/// The options that every node may have.
+pub(crate) const COMMON: &[Param] =
+    &[LABEL, optional("metadata", Kind::Anything, "none").nullable()];
+pub(crate) const LABEL: Param = optional("label", Kind::Text, "none");
+
 /// A named argument.
 #[derive(Clone, Copy)]
 pub(crate) struct Param {
@@ -16,6 +21,18 @@ pub(crate) struct Param {
     pub misread_alias: Option<&'static str>,
     /// Whether `[]` asks for the default.
     pub empty_is_default: bool,
+    /// Whether rustnn takes `null` for it. If not, it would drop all of the node's options.
+    pub rustnn_reads_null: bool,
+    /// Likewise for `""` in place of a word.
+    pub rustnn_reads_empty_word: bool,
+    /// rustnn has another default, so the checked graph always has the option.
+    pub is_spelled_out: bool,
+    /// What other frameworks call it, in lower case without `_`.
+    pub known_as: &'static [&'static str],
+    /// Their words, each with ours.
+    pub words_known_as: &'static [(&'static str, &'static str)],
+    /// What the items of its list are.
+    pub items: Option<&'static str>,
     pub position: Position,
     /// The rule replaces it with standard options, worked out from the operands' types.
     pub is_respelled_by_rule: bool,
@@ -48,6 +65,8 @@ pub(crate) enum Kind {
     Signed,
     /// A list of `Unsigned`.
     List(Length, i128),
+    /// Whole numbers of any size and sign, so that the rule can say what to write for each.
+    Positions,
     /// An axis of the first operand.
     Axis,
     /// Distinct axes of the first operand.
@@ -105,6 +124,19 @@ pub(crate) const fn param(name: &'static str, kind: Kind, preset: Preset) -> Par
         alias: None,
         misread_alias: None,
         empty_is_default: false,
+        rustnn_reads_null: matches!(kind, Kind::Operand(_) | Kind::Number),
+        rustnn_reads_empty_word: true,
+        is_spelled_out: false,
+        known_as: match kind {
+            Kind::Axis | Kind::Axes(_) | Kind::NewAxes => {
+                &["dim", "dims", "dimension", "axis", "axes"]
+            }
+            Kind::Sizes(_) | Kind::Reshaping => &["shape", "size", "sizes"],
+            Kind::DataType(_) => &["dtype"],
+            _ => &[],
+        },
+        words_known_as: &[],
+        items: None,
         position: Position::Never,
         is_respelled_by_rule: false,
         is_standard: true,
@@ -161,6 +193,34 @@ impl Param {
         self
     }
 
+    pub(crate) const fn nullable(self) -> Self {
+        Self { rustnn_reads_null: true, ..self }
+    }
+
+    pub(crate) const fn never_empty(self) -> Self {
+        Self { rustnn_reads_empty_word: false, ..self }
+    }
+
+    pub(crate) const fn spelled_out(self) -> Self {
+        Self { is_spelled_out: true, ..self }
+    }
+
+    /// In place of the names that all options of its kind have.
+    pub(crate) const fn known_as(self, known_as: &'static [&'static str]) -> Self {
+        Self { known_as, ..self }
+    }
+
+    pub(crate) const fn words_known_as(
+        self,
+        words: &'static [(&'static str, &'static str)],
+    ) -> Self {
+        Self { words_known_as: words, ..self }
+    }
+
+    pub(crate) const fn items(self, items: &'static str) -> Self {
+        Self { items: Some(items), ..self }
+    }
+
     pub(crate) const fn position(self, position: Position) -> Self {
         Self { position, ..self }
     }
@@ -181,6 +241,17 @@ impl Param {
     pub(crate) const fn respelled_by_rule(mut self) -> Self {
         self.is_respelled_by_rule = true;
         self.dialect()
+    }
+
+    pub(crate) fn operand(&self) -> Option<&Operand> {
+        match &self.kind {
+            Kind::Operand(operand) => Some(operand),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn spellings(&self) -> impl Iterator<Item = &'static str> + use<> {
+        [self.name].into_iter().chain(self.alias).chain(self.misread_alias)
     }
 
     /// The table's own copy of `key`, if the option goes by it.

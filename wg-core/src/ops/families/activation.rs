@@ -7,10 +7,14 @@ pub(super) const OPS: &[Op] = &[
     op("clamp", "Limits each element to a range.")
         .operands(&[operand("input", NUMBERS)])
         .params(&[
-            optional("minValue", Kind::Number, "no limit"),
-            optional("maxValue", Kind::Number, "no limit"),
+            optional("minValue", Kind::Number, "no limit").known_as(&["min", "amin"]),
+            optional("maxValue", Kind::Number, "no limit").known_as(&["max", "amax"]),
         ])
-        .known_as(&["clip", "relu6", "hardtanh"])
+        .known_as(&["clip"])
+        .recipes(&[
+            (&["relu6"], "clamp(x, minValue=0, maxValue=6)"),
+            (&["hardtanh"], "clamp(x, minValue=-1, maxValue=1)"),
+        ])
         .result(clamp),
     op("elu", "`x`, or `alpha * (exp(x) - 1)` below zero.")
         .operands(FLOAT_INPUT)
@@ -22,10 +26,18 @@ pub(super) const OPS: &[Op] = &[
     op("hardSwish", "`x * clamp(x + 3, 0, 6) / 6`.").operands(FLOAT_INPUT),
     op("leakyRelu", "`x`, or `alpha * x` below zero.")
         .operands(FLOAT_INPUT)
-        .params(&[float("alpha", "0.01")]),
+        .params(&[float("alpha", "0.01").known_as(&["negativeslope", "slope"])]),
     op("linear", "`alpha * x + beta`. A dense layer is `gemm`.")
         .operands(FLOAT_INPUT)
-        .params(&[float("alpha", "1"), float("beta", "0")]),
+        .params(&[float("alpha", "1"), float("beta", "0")])
+        .recipes(&[
+            (&["selu"], "linear(elu(x, alpha=1.6732632), alpha=1.050701)"),
+            (&["log2"], "linear(log(x), alpha=1.442695)"),
+            (&["log10"], "linear(log(x), alpha=0.4342945)"),
+            (&["expm1"], "linear(exp(x), beta=-1)"),
+            (&["sinh"], "linear(sub(exp(x), exp(neg(x))), alpha=0.5)"),
+            (&["cosh"], "linear(add(exp(x), exp(neg(x))), alpha=0.5)"),
+        ]),
     op("prelu", "`x`, or `slope * x` below zero. The two broadcast.")
         .operands(&[operand("input", SIGNED), operand("slope", same_as("input"))])
         .result(broadcast_like_input),

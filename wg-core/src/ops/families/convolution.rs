@@ -6,7 +6,8 @@ use super::window::*;
 const OPERANDS: &[Operand] =
     &[operand("input", FLOATS).rank(4), operand("filter", same_as("input")).rank(4)];
 const GROUPS: Param = param("groups", Kind::Unsigned(1), Preset::Int(1));
-const INPUT_LAYOUT: Param = choice("inputLayout", IMAGE_LAYOUTS);
+const INPUT_LAYOUT: Param =
+    choice("inputLayout", IMAGE_LAYOUTS).never_empty().known_as(&["layout", "dataformat"]);
 const BIAS: Param = operand("bias", same_as("input")).rank(1).by_name().position(Position::Kept);
 
 pub(super) const OPS: &[Op] = &[
@@ -18,7 +19,7 @@ pub(super) const OPS: &[Op] = &[
             DILATIONS,
             GROUPS,
             INPUT_LAYOUT,
-            choice("filterLayout", &["oihw", "hwio", "ohwi", "ihwo"]),
+            choice("filterLayout", &["oihw", "hwio", "ohwi", "ihwo"]).never_empty(),
             BIAS,
             AUTO_PAD,
         ])
@@ -30,11 +31,11 @@ pub(super) const OPS: &[Op] = &[
             PADDING,
             STRIDES,
             DILATIONS,
-            numbers("outputPadding", 0, &[0, 0]),
+            numbers("outputPadding", 0, &[0, 0]).items(HEIGHT_AND_WIDTH),
             OUTPUT_SIZES,
             GROUPS,
             INPUT_LAYOUT,
-            choice("filterLayout", &["iohw", "hwoi", "ohwi"]),
+            choice("filterLayout", &["iohw", "hwoi", "ohwi"]).never_empty(),
             BIAS,
             AUTO_PAD,
         ])

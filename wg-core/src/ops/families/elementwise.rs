@@ -9,9 +9,23 @@ const FLOAT: &[Operand] = &[operand("a", FLOATS)];
 
 pub(super) const OPS: &[Op] = &[
     arithmetic("add", "Sum.").known_as(&["plus"]),
-    arithmetic("sub", "Difference.").known_as(&["subtract", "minus"]),
-    arithmetic("mul", "Product.").known_as(&["multiply", "times"]),
-    arithmetic("div", "Quotient.").operands(DIVISION).known_as(&["divide", "truediv"]),
+    arithmetic("sub", "Difference.").known_as(&["subtract", "minus"]).recipes(&[
+        (&["logsoftmax"], "sub(x, reduceLogSumExp(x, axes=[1], keepDimensions=true))"),
+        (&["tanhshrink"], "sub(x, tanh(x))"),
+    ]),
+    arithmetic("mul", "Product.").known_as(&["multiply", "times"]).recipes(&[
+        (&["silu", "swish"], "mul(x, sigmoid(x))"),
+        (&["mish"], "mul(x, tanh(softplus(x)))"),
+        (&["quickgelu"], "mul(x, sigmoid(linear(x, alpha=1.702)))"),
+        (&["square"], "mul(x, x)"),
+    ]),
+    arithmetic("div", "Quotient.").operands(DIVISION).known_as(&["divide", "truediv"]).recipes(&[
+        (
+            &["rmsnorm", "rmsnormalization"],
+            "div(x, sqrt(linear(reduceMean(mul(x, x), axes=[1], keepDimensions=true), beta=1e-6)))",
+        ),
+        (&["normalize", "l2normalize"], "div(x, reduceL2(x, axes=[1], keepDimensions=true))"),
+    ]),
     arithmetic("max", "The larger of two.").known_as(&["maximum"]),
     arithmetic("min", "The smaller of two.").known_as(&["minimum"]),
     arithmetic("pow", "`a` to the power `b`.").known_as(&["power"]),
@@ -28,11 +42,16 @@ pub(super) const OPS: &[Op] = &[
     test("logicalAnd", "1 where both are non-zero.", BOOLEAN_PAIR).known_as(&["and"]),
     test("logicalOr", "1 where either is non-zero.", BOOLEAN_PAIR).known_as(&["or"]),
     test("logicalXor", "1 where just one is non-zero.", BOOLEAN_PAIR).known_as(&["xor"]),
-    test("logicalNot", "1 where it is zero.", &[operand("a", BOOLEAN)]).known_as(&["not"]),
+    test("logicalNot", "1 where it is zero.", &[operand("a", BOOLEAN)])
+        .known_as(&["not"])
+        .recipes(&[(&["isfinite"], "logicalNot(logicalOr(isNaN(x), isInfinite(x)))")]),
     test("isNaN", "1 where it is NaN, as u8.", FLOAT),
     test("isInfinite", "1 where it is infinite, as u8.", FLOAT).known_as(&["isinf"]),
     op("abs", "Absolute value.").operands(SIGNED_INPUT),
-    op("neg", "Negation.").operands(SIGNED_INPUT).known_as(&["negative", "negate"]),
+    op("neg", "Negation.")
+        .operands(SIGNED_INPUT)
+        .known_as(&["negative", "negate"])
+        .recipes(&[(&["logsigmoid"], "neg(softplus(neg(x)))")]),
     op("sign", "-1, 0 or 1.").operands(SIGNED_INPUT),
     op("ceil", "Rounds up.").operands(FLOAT_INPUT),
     op("floor", "Rounds down.").operands(FLOAT_INPUT),
@@ -45,8 +64,14 @@ pub(super) const OPS: &[Op] = &[
     op("tan", "Tangent.").operands(FLOAT_INPUT),
     op("erf", "The error function.").operands(FLOAT_INPUT),
     op("exp", "e to the power of the input.").operands(FLOAT_INPUT),
-    op("log", "Natural logarithm.").operands(FLOAT_INPUT).known_as(&["ln"]),
-    op("reciprocal", "1 divided by the input.").operands(FLOAT_INPUT).known_as(&["recip"]),
+    op("log", "Natural logarithm.")
+        .operands(FLOAT_INPUT)
+        .known_as(&["ln"])
+        .recipes(&[(&["log1p"], "log(linear(x, beta=1))")]),
+    op("reciprocal", "1 divided by the input.")
+        .operands(FLOAT_INPUT)
+        .known_as(&["recip"])
+        .recipes(&[(&["rsqrt"], "reciprocal(sqrt(x))")]),
     op("sqrt", "Square root.").operands(FLOAT_INPUT),
     op("where", "Picks from one of two tensors by a condition. All three broadcast.")
         .operands(&[

@@ -17,6 +17,7 @@ pub(super) const OPS: &[Op] = &[
                 Kind::Axes(Length::Any),
                 "none; squeezes these, in place of `newShape`",
             )
+            .nullable()
             .respelled_by_rule(),
         ])
         .known_as(&["view", "flatten"])
@@ -41,7 +42,9 @@ pub(super) const OPS: &[Op] = &[
         }),
     op("transpose", "Reorders the axes.")
         .operands(ANY_INPUT)
-        .params(&[optional("permutation", Kind::Axes(Length::PerAxis), "reversed").or_empty()])
+        .params(&[optional("permutation", Kind::Axes(Length::PerAxis), "reversed")
+            .or_empty()
+            .known_as(&["perm", "order", "dim", "dims", "dimension", "axis", "axes"])])
         .known_as(&["permute", "swapaxes"])
         .result(|call| {
             let (input, shape) = (call.input(), call.input().shape());
@@ -56,7 +59,7 @@ pub(super) const OPS: &[Op] = &[
         .operands(ANY_INPUT)
         .params(&[
             required("newShape", Kind::Sizes(Length::Any)).alias("new_shape"),
-            ignored("axes"),
+            ignored("axes").nullable(),
         ])
         .known_as(&["broadcastto", "broadcast"])
         .result(|call| {
@@ -66,7 +69,9 @@ pub(super) const OPS: &[Op] = &[
         }),
     op("tile", "Repeats the input along each axis.")
         .operands(ANY_INPUT)
-        .params(&[required("repetitions", Kind::List(Length::PerAxis, 1))])
+        .params(&[
+            required("repetitions", Kind::List(Length::PerAxis, 1)).known_as(&["reps", "repeats"])
+        ])
         .known_as(&["repeat"])
         .result(|call| {
             let sizes = call.input().shape().iter().zip(call.ints("repetitions"));
@@ -74,12 +79,12 @@ pub(super) const OPS: &[Op] = &[
         }),
     op("reverse", "Reverses the order along axes.")
         .operands(ANY_INPUT)
-        .params(&[optional("axes", Kind::Axes(Length::Any), "all")])
+        .params(&[optional("axes", Kind::Axes(Length::Any), "all").nullable()])
         .known_as(&["flip"]),
     op("triangular", "Zeroes one side of a diagonal in the last two axes.")
         .operands(&[operand("input", ANY).min_rank(2)])
         .params(&[
-            flag("upper", true),
+            flag("upper", true).nullable(),
             param("diagonal", Kind::Signed, Preset::Int(0)).misread_alias("k"),
         ])
         .known_as(&["trilu", "triu", "tril"]),

@@ -19,11 +19,12 @@ pub(super) const OPS: &[Op] = &[
             operand("c", same_as("a"))
                 .ranks(0, 2)
                 .by_name()
-                .position(Position::Named { flag: None }),
+                .position(Position::Named { flag: None })
+                .known_as(&["bias"]),
             float("alpha", "1"),
             float("beta", "1"),
-            flag("aTranspose", false),
-            flag("bTranspose", false),
+            flag("aTranspose", false).known_as(&["transa"]),
+            flag("bTranspose", false).known_as(&["transb"]),
         ])
         .known_as(&["addmm", "dense", "fullyconnected"])
         .result(|call| {

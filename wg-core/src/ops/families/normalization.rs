@@ -1,11 +1,10 @@
 //! Normalization.
 
 use super::prelude::*;
-use super::window::{IMAGE_LAYOUTS, Image};
+use super::window::{Image, LAYOUT};
+use crate::diagnostic::limits::MAX_RANK;
 
-const EPSILON: Param = float("epsilon", "1e-5").guard();
-const SCALE: Operand = operand("scale", same_as("input"));
-const BIAS: Operand = operand("bias", same_as("input"));
+const EPSILON: Param = float("epsilon", "1e-5").guard().known_as(&["eps"]);
 const HAS_SCALE: Param = presence("hasScale").alias("has_scale");
 const HAS_BIAS: Param = presence("hasBias").alias("has_bias");
 
@@ -18,12 +17,7 @@ pub(super) const OPS: &[Op] = &[
             operand("mean", same_as("input")).rank(1),
             operand("variance", same_as("input")).rank(1),
         ])
-        .params(&[
-            SCALE.rank(1).by_name(),
-            BIAS.rank(1).by_name(),
-            param("axis", Kind::Axis, Preset::Int(1)),
-            EPSILON,
-        ])
+        .params(&[scale(1, 1), bias(1, 1), param("axis", Kind::Axis, Preset::Int(1)), EPSILON])
         .known_as(&["batchnorm", "batchnorm1d", "batchnorm2d"])
         .result(|call| {
             let (input, axis) = (call.input(), call.axis("axis"));
@@ -36,10 +30,10 @@ pub(super) const OPS: &[Op] = &[
     op("instanceNormalization", "Normalizes each channel of each image over its height and width.")
         .operands(&[operand("input", FLOATS).rank(4)])
         .params(&[
-            trailing(SCALE.rank(1), "hasScale"),
-            trailing(BIAS.rank(1), "hasBias"),
+            trailing(scale(1, 1), HAS_SCALE),
+            trailing(bias(1, 1), HAS_BIAS),
             EPSILON,
-            choice("layout", IMAGE_LAYOUTS),
+            LAYOUT,
             HAS_SCALE,
             HAS_BIAS,
         ])
@@ -51,9 +45,9 @@ pub(super) const OPS: &[Op] = &[
     op("layerNormalization", "Normalizes over `axes`. `scale` and `bias` have those axes' sizes.")
         .operands(FLOAT_INPUT)
         .params(&[
-            trailing(SCALE, "hasScale"),
-            trailing(BIAS, "hasBias"),
-            optional("axes", Kind::Axes(Length::Any), "all but the first"),
+            trailing(scale(0, MAX_RANK), HAS_SCALE),
+            trailing(bias(0, MAX_RANK), HAS_BIAS),
+            optional("axes", Kind::Axes(Length::Any), "all but the first").nullable(),
             EPSILON,
             HAS_SCALE,
             HAS_BIAS,
@@ -77,8 +71,17 @@ const fn presence(name: &'static str) -> Param {
     optional(name, Kind::Bool, "`false` skips that positional operand").dialect()
 }
 
-const fn trailing(operand: Operand, flag: &'static str) -> Param {
-    operand.by_name().position(Position::Named { flag: Some(flag) })
+const fn scale(least_rank: usize, most_rank: usize) -> Param {
+    let scale = operand("scale", same_as("input")).ranks(least_rank, most_rank);
+    scale.by_name().known_as(&["weight", "gamma"])
+}
+
+const fn bias(least_rank: usize, most_rank: usize) -> Param {
+    operand("bias", same_as("input")).ranks(least_rank, most_rank).by_name().known_as(&["beta"])
+}
+
+const fn trailing(operand: Param, flag: Param) -> Param {
+    operand.position(Position::Named { flag: Some(flag.name) })
 }
 
 /// Requires each of `roles` to have the input's sizes along `axes`.

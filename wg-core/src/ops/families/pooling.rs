@@ -6,14 +6,18 @@ use crate::diagnostic::{clip, list};
 
 const FLOAT_IMAGE: &[Operand] = &[operand("input", FLOATS).rank(4)];
 const NUMBER_IMAGE: &[Operand] = &[operand("input", NUMBERS).rank(4)];
-const LAYOUT: Param = choice("layout", IMAGE_LAYOUTS);
 const POOL_PARAMS: &[Param] = &[
-    optional("windowDimensions", Kind::List(Length::Exactly(2), 1), "the whole image"),
+    optional("windowDimensions", Kind::List(Length::Exactly(2), 1), "the whole image")
+        .nullable()
+        .items(HEIGHT_AND_WIDTH)
+        .known_as(&["kernel", "kernelsize", "kernelshape", "window"]),
     PADDING,
     STRIDES,
     DILATIONS,
     LAYOUT,
-    choice("outputShapeRounding", &["floor", "ceil"]).misread_alias("roundingType"),
+    choice("outputShapeRounding", &["floor", "ceil"])
+        .misread_alias("roundingType")
+        .known_as(&["ceilmode"]),
     OUTPUT_SIZES,
     AUTO_PAD,
 ];
@@ -36,9 +40,12 @@ pub(super) const OPS: &[Op] = &[
     op("resample2d", "Resizes two axes, to `sizes` or else by `scales`, rounding down.")
         .operands(&[operand("input", RESAMPLED).rank(4)])
         .params(&[
-            choice("mode", &["nearest-neighbor", "linear"]),
-            optional("scales", Kind::Scales, "[1, 1]").or_empty(),
-            optional("sizes", Kind::List(Length::Exactly(2), 1), "from `scales`"),
+            choice("mode", &["nearest-neighbor", "linear"])
+                .words_known_as(&[("nearest", "nearest-neighbor"), ("bilinear", "linear")]),
+            optional("scales", Kind::Scales, "[1, 1]").or_empty().known_as(&["scalefactor"]),
+            optional("sizes", Kind::List(Length::Exactly(2), 1), "from `scales`")
+                .nullable()
+                .known_as(&["shape", "size"]),
             param("axes", Kind::Axes(Length::Exactly(2)), Preset::Ints(&[2, 3])).or_empty(),
         ])
         .known_as(&["resize", "upsample", "interpolate", "resample"])
@@ -50,10 +57,14 @@ const fn pool(name: &'static str, summary: &'static str, input: &'static [Operan
 }
 
 const fn global_pool(name: &'static str, summary: &'static str, input: &'static [Operand]) -> Op {
-    op(name, summary).operands(input).params(&[LAYOUT]).result(|call| {
-        let input = Image::new(call, "input", "layout");
-        Ok(input.with(input.axis('c').size, &[Size::ONE, Size::ONE]))
-    })
+    op(name, summary)
+        .operands(input)
+        .params(&[LAYOUT])
+        .misread_if(|call| call.word("layout") == "nhwc")
+        .result(|call| {
+            let input = Image::new(call, "input", "layout");
+            Ok(input.with(input.axis('c').size, &[Size::ONE, Size::ONE]))
+        })
 }
 
 fn pool2d(call: &mut Call) -> Outcome {
@@ -116,7 +127,26 @@ fn resample2d(call: &mut Call) -> Outcome {
             (None, _) => {}
         }
     }
+    name_misrounded_sizes(call, &shape);
     Ok(input.reshaped(shape))
+}
+
+/// rustnn rounds a scaled size to the nearest: as an `f32` for the type, and as an `f64` for the data.
+fn name_misrounded_sizes(call: &mut Call, result: &[Size]) -> Option<()> {
+    let (None, Argument::Scales(scales)) = (call.optional_ints("sizes"), call.argument("scales"))
+    else {
+        return None;
+    };
+    let (mut sizes, mut is_misrounded) = (Vec::new(), false);
+    for (&axis, &scale) in call.ints("axes").iter().zip(scales) {
+        let before = call.input().shape()[axis as usize].fixed()?;
+        let after = u32::try_from(result[axis as usize].fixed()?).ok()?;
+        let readings = [f64::from(before as f32 * scale), before as f64 * f64::from(scale)];
+        is_misrounded |= readings.iter().any(|reading| reading.round() != f64::from(after));
+        sizes.push(after);
+    }
+    is_misrounded
+        .then(|| call.edits.extend([Edit::Remove("scales"), Edit::Set("sizes", sizes.into())]))
 }
 
 /// Exact, since an `f32` is a fraction over a power of two: 10 times 0.7 rounds down to 6.

@@ -6,15 +6,16 @@ use crate::diagnostic::limits::MAX_SIZE;
 const STEPS: Param = required("steps", Kind::Unsigned(1));
 const HIDDEN_SIZE: Param = required("hiddenSize", Kind::Unsigned(1)).alias("hidden_size");
 const RETURN_SEQUENCE: Param = flag("returnSequence", false);
-const RESET_AFTER: Param = flag("resetAfter", true);
-const DIRECTION: Param = choice("direction", &["forward", "backward", "both"]);
+const RESET_AFTER: Param = flag("resetAfter", true).spelled_out();
+const DIRECTION: Param = choice("direction", &["forward", "backward", "both"])
+    .words_known_as(&[("reverse", "backward"), ("bidirectional", "both")]);
 const ACTIVATIONS: &[&str] = &["relu", "sigmoid", "tanh"];
 const GRU_LAYOUT: Param = choice("layout", &["zrn", "rzn"]);
 const GRU_ACTIVATIONS: Param =
-    optional("activations", Kind::Choices(2, ACTIVATIONS), "sigmoid, tanh");
+    optional("activations", Kind::Choices(2, ACTIVATIONS), "sigmoid, tanh").nullable();
 const LSTM_LAYOUT: Param = choice("layout", &["iofg", "ifgo"]);
 const LSTM_ACTIVATIONS: Param =
-    optional("activations", Kind::Choices(3, ACTIVATIONS), "sigmoid, tanh, tanh");
+    optional("activations", Kind::Choices(3, ACTIVATIONS), "sigmoid, tanh, tanh").nullable();
 const SEQUENCE_OPERANDS: &[Operand] =
     &[input(3), like_input("weight", 3), like_input("recurrentWeight", 3)];
 

@@ -4,8 +4,9 @@ use super::prelude::*;
 
 const SUMMABLE_INPUT: &[Operand] = &[operand("input", SUMMABLE)];
 const NUMBER_INPUT: &[Operand] = &[operand("input", NUMBERS)];
-const KEEP: Param = flag("keepDimensions", false);
-const REDUCE_PARAMS: &[Param] = &[optional("axes", Kind::Axes(Length::Any), "all"), KEEP];
+const KEEP: Param = flag("keepDimensions", false).known_as(&["keepdim", "keepdims"]);
+const REDUCE_PARAMS: &[Param] =
+    &[optional("axes", Kind::Axes(Length::Any), "all").nullable(), KEEP];
 const ARG_INPUT: &[Operand] = &[operand("input", NUMBERS).min_rank(1)];
 const ARG_PARAMS: &[Param] = &[
     required("axis", Kind::Axis),

@@ -2,7 +2,11 @@
 
 use super::prelude::*;
 use crate::diagnostic::limits::MAX_TENSOR_COUNT;
+use crate::diagnostic::{count, list};
 use crate::ops::bind::check_result_count;
+use crate::ops::call::Axis;
+use crate::ops::respell::written_sizes;
+use crate::source::Part;
 
 const PER_AXIS: Kind = Kind::List(Length::PerAxis, 0);
 
@@ -15,7 +19,15 @@ pub(super) const OPS: &[Op] = &[
     op("split", "Cuts along an axis, giving one result for each part.")
         .operands(&[operand("input", ANY).min_rank(1)])
         .params(&[
-            param("splits", Kind::Splits, Preset::ResultCount),
+            param("splits", Kind::Splits, Preset::ResultCount).known_as(&[
+                "split",
+                "chunks",
+                "sections",
+                "numoutputs",
+                "shape",
+                "size",
+                "sizes",
+            ]),
             param("axis", Kind::Axis, Preset::Int(0)),
         ])
         .known_as(&["chunk"])
@@ -25,20 +37,41 @@ pub(super) const OPS: &[Op] = &[
         .params(&[
             required("starts", PER_AXIS),
             required("sizes", Kind::Sizes(Length::PerAxis)),
-            optional("strides", Kind::List(Length::PerAxis, 1), "all 1").or_empty(),
+            optional("strides", Kind::List(Length::PerAxis, 1), "all 1")
+                .or_empty()
+                .known_as(&["step", "steps"]),
         ])
         .known_as(&["narrow", "stridedslice"])
+        .or_form(&SLICE_BY_ENDS)
         .result(slice),
     op("pad", "Adds a border to each axis.")
         .operands(ANY_INPUT)
         .params(&[
-            required("beginningPadding", PER_AXIS).alias("beginning_padding"),
+            required("beginningPadding", PER_AXIS)
+                .alias("beginning_padding")
+                .known_as(&["pad", "pads"]),
             required("endingPadding", PER_AXIS).alias("ending_padding"),
-            choice("mode", &["constant", "edge", "reflection"]),
-            optional("value", Kind::Number, "0").used_if(|call| call.word("mode") == "constant"),
+            choice("mode", &["constant", "edge", "reflection"]).words_known_as(&[
+                ("reflect", "reflection"),
+                ("replicate", "edge"),
+                ("zeros", "constant"),
+            ]),
+            optional("value", Kind::Number, "0")
+                .known_as(&["constantvalue"])
+                .used_if(|call| call.word("mode") == "constant"),
         ])
         .result(pad),
 ];
+
+const SLICE_BY_ENDS: Op = op("slice", "ONNX's form, with an item in each list for each of `axes`.")
+    .operands(ANY_INPUT)
+    .params(&[
+        required("starts", Kind::Positions),
+        required("ends", Kind::Positions).respelled_by_rule(),
+        optional("axes", Kind::Axes(Length::Any), "all").respelled_by_rule(),
+        optional("strides", Kind::List(Length::Any, 1), "all 1").misread_alias("steps").or_empty(),
+    ])
+    .result(slice_by_ends);
 
 fn concat(call: &mut Call) -> Outcome {
     let (first, along) = (call.input(), call.axis("axis"));
@@ -111,6 +144,67 @@ fn slice(call: &mut Call) -> Outcome {
             .push(size.ceil_div(call.optional_ints("strides").map_or(1, |strides| strides[index])));
     }
     Ok(input.reshaped(shape))
+}
+
+fn slice_by_ends(call: &mut Call) -> Outcome {
+    let input = call.input();
+    let axes = call.axes("axes").unwrap_or_else(|| (0..input.rank()).collect());
+    for name in ["starts", "ends", "strides"] {
+        if let Some(items) = call.optional_ints(name).filter(|items| items.len() != axes.len()) {
+            let (key, found) = (call.key(name).unwrap_or(name), count(items.len(), "item"));
+            let message = format!("`{key}` has {found}, but the axes are {}: {input}", list(&axes));
+            return Err(call.option_error(Code::InvalidOption, name, message));
+        }
+    }
+    let (mut starts, mut strides) = (vec![0; input.rank()], vec![1; input.rank()]);
+    let mut sizes = input.shape().to_vec();
+    for (item, &axis) in axes.iter().enumerate() {
+        let start = position(call, "starts", item, input.axis(axis))?;
+        let end = position(call, "ends", item, input.axis(axis))?;
+        if end <= start {
+            let message =
+                format!("the slice from {start} to {end} is empty, which no tensor can be");
+            return Err(call.site.error(Code::InvalidOption, Part::Item("ends", item), message));
+        }
+        (starts[axis], sizes[axis]) = (start as u32, Size::Fixed(end - start));
+        strides[axis] = call.optional_ints("strides").map_or(1, |strides| strides[item] as u32);
+    }
+    let shape = sizes.iter().zip(&strides).map(|(size, &stride)| size.ceil_div(stride.into()));
+    let result = input.reshaped(shape);
+    call.edits.extend([
+        Edit::Remove("ends"),
+        Edit::Remove("axes"),
+        Edit::Set("starts", starts.into()),
+    ]);
+    call.edits.push(Edit::Set("sizes", written_sizes(&sizes)));
+    call.edits.push(match call.is_given("strides") {
+        true => Edit::Set("strides", strides.into()),
+        false => Edit::Remove("steps"),
+    });
+    Ok(result)
+}
+
+/// One start or end. ONNX counts a negative one from the end and cuts a large one short.
+fn position(call: &Call, key: &'static str, item: usize, axis: Axis) -> Outcome<i128> {
+    let position = call.ints(key)[item];
+    let error = |code, why: &str| {
+        let message = format!("`{key}` has {position}, {why}: {}", axis.tensor);
+        let error = call.site.error(code, Part::Item(key, item), message);
+        match axis.size.fixed() {
+            Some(size) if position < 0 => {
+                error.advise(format_args!("write {}", (size + position).max(0)))
+            }
+            Some(size) => error.advise(format_args!("{axis} ends at {size}")),
+            None => error.advise(format_args!("{axis} is dynamic, so write `sizes`, which can be")),
+        }
+    };
+    if position < 0 {
+        return Err(error(Code::InvalidOption, "but WebNN does not count from the end"));
+    }
+    call.require_at_most(&Size::Fixed(position), axis.size, || {
+        error(Code::ShapeMismatch, "which is past the end")
+    })?;
+    Ok(position)
 }
 
 fn pad(call: &mut Call) -> Outcome {

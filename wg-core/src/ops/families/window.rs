@@ -4,13 +4,20 @@ use super::prelude::*;
 use crate::ops::call::Axis;
 
 pub(super) const IMAGE_LAYOUTS: &[&str] = &["nchw", "nhwc"];
-pub(super) const PADDING: Param = numbers("padding", 0, &[0, 0, 0, 0]);
-pub(super) const STRIDES: Param = numbers("strides", 1, &[1, 1]);
-pub(super) const DILATIONS: Param = numbers("dilations", 1, &[1, 1]);
+pub(super) const LAYOUT: Param = choice("layout", IMAGE_LAYOUTS).known_as(&["dataformat"]);
+pub(super) const HEIGHT_AND_WIDTH: &str = "[height, width]";
+pub(super) const PADDING: Param = numbers("padding", 0, &[0, 0, 0, 0])
+    .items("[top, bottom, left, right]")
+    .known_as(&["pad", "pads"]);
+pub(super) const STRIDES: Param = numbers("strides", 1, &[1, 1]).items(HEIGHT_AND_WIDTH);
+pub(super) const DILATIONS: Param = numbers("dilations", 1, &[1, 1]).items(HEIGHT_AND_WIDTH);
 pub(super) const OUTPUT_SIZES: Param =
-    optional("outputSizes", Kind::List(Length::Exactly(2), 1), "worked out");
-pub(super) const AUTO_PAD: Param =
-    choice("autoPad", &["explicit", "same-upper", "same-lower"]).respelled_by_rule();
+    optional("outputSizes", Kind::List(Length::Exactly(2), 1), "worked out")
+        .nullable()
+        .items(HEIGHT_AND_WIDTH);
+pub(super) const AUTO_PAD: Param = choice("autoPad", &["explicit", "same-upper", "same-lower"])
+    .words_known_as(&[("notset", "explicit")])
+    .respelled_by_rule();
 
 const DIRECTIONS: [&str; 2] = ["height", "width"];
 
