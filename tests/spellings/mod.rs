@@ -1,7 +1,11 @@
-//! Each spelling of the dialect, with the numbers that it must give on any engine.
+//! Each operator and each spelling of the dialect, with the numbers that it must give on any engine.
 //!
 //! `examples/rustnn` runs them on rustnn, and `tests/javascript` in a browser. The numbers are
 //! worked out from the specification.
+
+mod operators;
+
+pub use operators::standard;
 
 /// What `x` holds, in the shape that each case gives it.
 pub const X: [f32; 4] = [1.0, 2.0, 3.0, 5.0];
@@ -21,8 +25,12 @@ pub fn case(name: &'static str, shape: &str, consts: &str, nodes: &str, y: &[f32
     Spelling { name, text, expected: y.into() }
 }
 
+pub fn all() -> impl Iterator<Item = Spelling> {
+    [standard(), replaced(), kept()].into_iter().flatten()
+}
+
 /// A GRU with one hidden unit, whose three gates all weigh `x` to 1.1. `lead` is for its sequences.
-pub fn gru_weights(lead: &str) -> String {
+fn gru_weights(lead: &str) -> String {
     format!(
         "w: f32[{lead}3, 4] @scalar(0.1); r: f32[{lead}3, 1] @values([0.5, -0.5, 1]);
          h: f32[{lead}1, 1] @scalar(0.5); b: f32[{lead}3] @values([0.1, 0.2, -1]);"
@@ -30,7 +38,7 @@ pub fn gru_weights(lead: &str) -> String {
 }
 
 /// The state after `gru_weights`, with `b` as the bias, the recurrent bias, both or neither.
-pub fn gru_state(has_bias: bool, has_recurrent_bias: bool) -> [f32; 1] {
+fn gru_state(has_bias: bool, has_recurrent_bias: bool) -> [f32; 1] {
     let biases = |has: bool| if has { [0.1, 0.2, -1.0] } else { [0.0; 3] };
     let from_input = |gate: usize| 1.1 + biases(has_bias)[gate];
     let from_state = |gate: usize| 0.5 * [0.5, -0.5, 1.0][gate] + biases(has_recurrent_bias)[gate];

@@ -1,18 +1,18 @@
-//! The spellings of the dialect, as the checked graph has them.
+//! Each operator and each spelling of the dialect, as the checked graph has them.
 
 #[path = "../../../tests/spellings/mod.rs"]
-mod spellings;
+pub mod spellings;
 
 use spellings::{Spelling, X};
 
 use crate::Case;
 
-fn case(spelling: Spelling, graph: webnn_wg::GraphJson) -> Case {
+pub fn case(spelling: Spelling, graph: webnn_wg::GraphJson) -> Case {
     Case { name: spelling.name, graph, inputs: vec![("x", X.into())], expected: spelling.expected }
 }
 
 pub fn cases() -> impl Iterator<Item = Case> {
-    spellings::replaced().into_iter().chain(spellings::kept()).map(|spelling| {
+    spellings::all().map(|spelling| {
         let checked = webnn_wg::check(&spelling.text).unwrap_or_else(|errors| panic!("{errors}"));
         case(spelling, checked.into_graph())
     })

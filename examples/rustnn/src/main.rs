@@ -3,6 +3,8 @@
 mod attention;
 mod cnn;
 mod dialect;
+#[cfg(test)]
+mod saved;
 
 use std::process::ExitCode;
 
