@@ -12,6 +12,7 @@ use crate::model::{ConstInit, Number};
 use crate::source::Part;
 
 const DEQUANTIZE: &[&str] = &["dequantizeLinear"];
+const REARRANGING: &[&str] = &["reshape", "transpose"];
 
 pub(super) const FACTS: &[Fact] = &[
     Fact {
@@ -84,6 +85,18 @@ pub(super) const FACTS: &[Fact] = &[
         },
     },
     Fact {
+        operators: REARRANGING,
+        lacks: "changing the size of the axis along which a tensor was just quantized",
+        way_round: "`cast` it to its own data type first, or quantize it afterwards",
+        found: BUILD_FAILS,
+        test: |call| {
+            let Form::QuantizedAlong(axis) = form(call, call.input) else {
+                return None;
+            };
+            call.input.part_if(!keeps_size(call, axis))
+        },
+    },
+    Fact {
         operators: &["reduceProduct"],
         lacks: "the product of a dequantized constant",
         way_round: "store the constant as floats",
@@ -122,6 +135,8 @@ pub(in crate::checks::targets) enum Form {
     Boolean,
     /// `f32`, for an `f16` value.
     Widened,
+    /// Integers that carry a scale for each place along this axis.
+    QuantizedAlong(usize),
 }
 
 fn form(call: &Call, tensor: Tensor) -> Form {
@@ -137,13 +152,20 @@ fn forms<'a>(around: &'a Surroundings<'a>) -> Vec<Form> {
     let mut forms: Vec<Form> = graph.value_ids().map(declared).collect();
     for call in (0..graph.nodes.len()).filter_map(|id| around.call(NodeId(id))) {
         let (input, is_skipped) = (forms[call.input.value.0], is_skipped(&call));
-        let is_folded = call.is(&["reshape", "transpose"]) && around.has_one_use(call.input.value);
+        let is_folded = call.is(REARRANGING) && around.has_one_use(call.input.value);
         for result in graph[call.id].results() {
             let is_half = graph[result].ty.as_ref().is_some_and(|ty| ty.data_type == Float16);
             let is_computed = !is_skipped && !call.is(&["cast", "reshape"]);
             forms[result.0] = match input {
                 Form::Constant(_) if is_folded && !around.is_output(result) => input,
                 Form::Boolean if is_skipped || call.is(&["gather", "gatherND"]) => input,
+                Form::QuantizedAlong(_) if is_skipped => input,
+                Form::QuantizedAlong(axis) if call.is(REARRANGING) && keeps_size(&call, axis) => {
+                    input
+                }
+                _ if call.is(&["quantizeLinear"]) => {
+                    quantized_axis(&call, &forms).map_or(Form::AsTyped, Form::QuantizedAlong)
+                }
                 _ if call.is(&["isNaN"]) => Form::Boolean,
                 _ if call.is(&["isInfinite"]) && call.input.rank() < 5 => Form::Boolean,
                 _ if !is_half || around.is_output(result) => Form::AsTyped,
@@ -154,6 +176,18 @@ fn forms<'a>(around: &'a Surroundings<'a>) -> Vec<Form> {
         }
     }
     forms
+}
+
+/// The one axis along which a constant scale and zero point vary.
+fn quantized_axis(call: &Call, forms: &[Form]) -> Option<usize> {
+    let is_constant = |operand: Tensor| matches!(forms[operand.value.0], Form::Constant(_));
+    let scale = call.operand("scale").filter(|_| call.operands().skip(1).all(is_constant))?;
+    let mut varied = (0..scale.rank()).filter(|&axis| scale.size(axis) > 1);
+    varied.next().filter(|_| varied.next().is_none())
+}
+
+fn keeps_size(call: &Call, axis: usize) -> bool {
+    axis < call.result.rank() && call.result.size(axis) == call.input.size(axis)
 }
 
 /// Whether Chromium takes the call for `identity`.
