@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 use serde_json::Value;
 
+use crate::graph::{Definition, Graph, ValueId};
 use crate::model::{DataType, Node};
 use crate::ops::Arguments;
 use crate::source::Part;
@@ -14,6 +15,15 @@ use crate::types::TensorType;
 pub(super) struct Term {
     pub name: String,
     pub ty: TensorType,
+    pub elements: Elements,
+}
+
+/// What is known of a value's elements before the graph runs.
+#[derive(Clone, Copy)]
+pub(super) enum Elements {
+    Constant,
+    Clamped { least: f64, most: f64 },
+    Unknown,
 }
 
 /// A checked node whose types are all known.
@@ -57,6 +67,22 @@ impl Refusal {
 }
 
 impl Term {
+    /// `None` if an unknown operator hides the type.
+    pub(super) fn of(graph: &Graph, id: ValueId) -> Option<Self> {
+        let value = &graph[id];
+        let clamped = || {
+            let arguments = graph[value.producer()?].arguments.as_ref();
+            let clamp = arguments.filter(|arguments| arguments.op.name == "clamp")?;
+            let (least, most) = (clamp.number("minValue")?, clamp.number("maxValue")?);
+            Some(Elements::Clamped { least: least.to_f64(), most: most.to_f64() })
+        };
+        let elements = match value.definition {
+            Definition::Constant => Elements::Constant,
+            _ => clamped().unwrap_or(Elements::Unknown),
+        };
+        Some(Self { name: value.name.to_string(), ty: value.ty.clone()?, elements })
+    }
+
     pub(super) fn data_type(&self) -> DataType {
         self.ty.data_type
     }
@@ -132,6 +158,11 @@ pub(super) fn cast(term: &Term, to: DataType) -> Step {
 }
 
 impl Step {
+    pub(super) fn calling(mut self, op: &str) -> Self {
+        self.0.op = op.into();
+        self
+    }
+
     pub(super) fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
         self.0.options.insert(key.into(), value.into());
         self

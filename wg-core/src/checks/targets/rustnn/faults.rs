@@ -38,6 +38,7 @@ const POOLS: &[&str] = &["averagePool2d", "l2Pool2d", "maxPool2d"];
 const SUMS: &[&str] = &["reduceSum", "reduceL1", "reduceSumSquare"];
 const THROUGH_F32: &str = "rustnn computes it in f32, which rounds integers past 2^24";
 const NO_KERNEL: &str = "ONNX Runtime has no kernel for this data type";
+const NO_UNSIGNED: &str = "rustnn computes it in f32, or ONNX Runtime has no kernel for it";
 const IN_FLOATS: &str = "if no value passes 2^24, `cast` to f32 and back";
 
 /// The first that applies is used.
@@ -57,9 +58,15 @@ const FAULTS: &[Fault] = &[
     },
     // Arithmetic.
     Fault {
-        operators: &["sub", "cumulativeSum", "reduceSum", "reduceL1", "reduceSumSquare"],
+        operators: &["reduceL1"],
         applies: |call| call.is_on(UNSIGNED),
-        found: "rustnn computes it in f32, or ONNX Runtime has no kernel for it",
+        found: NO_UNSIGNED,
+        remedy: Rewrite(|_, call| call.again().calling("reduceSum").last()),
+    },
+    Fault {
+        operators: &["sub", "cumulativeSum", "reduceSum", "reduceSumSquare"],
+        applies: |call| call.is_on(UNSIGNED),
+        found: NO_UNSIGNED,
         remedy: ComputeIn(Int64),
     },
     Fault {
@@ -91,6 +98,12 @@ const FAULTS: &[Fault] = &[
         applies: |call| ["minValue", "maxValue"].iter().any(|key| numbers::is_rounded(call, key)),
         found: "rustnn reads a bound through f64",
         remedy: Rewrite(numbers::clamp_by_constants),
+    },
+    Fault {
+        operators: &["softplus", "reduceLogSumExp"],
+        applies: |call| call.is_on(&[Float16]),
+        found: "in f16 the exponential overflows, though the result would fit",
+        remedy: ComputeIn(Float32),
     },
     // Reductions.
     Fault {
@@ -147,6 +160,12 @@ const FAULTS: &[Fault] = &[
         applies: |call| call.operand("indices").is_some_and(|it| it.data_type() == Uint32),
         found: "ONNX Runtime refuses u32 indices",
         remedy: Rewrite(numbers::signed_indices),
+    },
+    Fault {
+        operators: &["scatterElements"],
+        applies: |call| numbers::unguarded_size(call).is_some(),
+        found: "rustnn fails on an index outside its axis, which WebNN clamps",
+        remedy: Rewrite(numbers::clamp_the_indices),
     },
     Fault {
         operators: &["unsqueeze"],

@@ -1,6 +1,6 @@
 //! Rewrites that keep integers exact, and give a call a data type that rustnn has it for.
 
-use super::call::{Call, Refusal, Rewritten, Term, cast, step};
+use super::call::{Call, Elements, Refusal, Rewritten, Term, cast, step};
 use super::writer::Writer;
 use crate::model::DataType::{self, *};
 use crate::model::Number;
@@ -132,6 +132,28 @@ pub(super) fn signed_indices(w: &mut Writer, call: &Call) -> Rewritten {
         _ => Ok(term.clone()),
     };
     call.on_other_operands(signed)?.last()
+}
+
+/// The size of the axis that a scatter's indices may overshoot. Constant ones are left to the
+/// warning `suspect_value`, and a dynamic axis to `specialize`.
+pub(super) fn unguarded_size(call: &Call) -> Option<i128> {
+    let size = call.input().ty.shape[call.int("axis") as usize].fixed()?;
+    match call.operand("indices")?.elements {
+        Elements::Constant => None,
+        Elements::Clamped { least, most } if least >= -size as f64 && most < size as f64 => None,
+        _ => Some(size),
+    }
+}
+
+pub(super) fn clamp_the_indices(w: &mut Writer, call: &Call) -> Rewritten {
+    let size = unguarded_size(call).ok_or_else(Refusal::dynamic)? as i64;
+    let clamped = |role: &str, term: &Term| match role {
+        "indices" => {
+            w.put(step("clamp", [term]).with("minValue", -size).with("maxValue", size - 1))
+        }
+        _ => Ok(term.clone()),
+    };
+    call.on_other_operands(clamped)?.last()
 }
 
 pub(super) fn with_zero_point(w: &mut Writer, call: &Call) -> Rewritten {

@@ -95,7 +95,7 @@ impl Writer {
     }
 
     pub(super) fn put_all(&mut self, step: Step, results: usize) -> Result<Vec<Term>, Refusal> {
-        self.add_generated(step, results)?.into_iter().map(|name| self.term(name)).collect()
+        self.add_generated(step, results)?.iter().map(|name| self.term(name)).collect()
     }
 
     /// A constant with these elements.
@@ -127,7 +127,7 @@ impl Writer {
         let (name, shape) = (self.names.fresh(), shape.iter().map(|&size| size as u32).collect());
         let constant = ConstDecl { data_type, shape, init };
         self.builder.constant(name.clone(), constant, Naming::Generated, self.origin);
-        self.term(name)
+        self.term(&name)
     }
 
     fn add_generated(
@@ -188,8 +188,7 @@ impl Writer {
     fn describe(&self, checked: &mut CheckedCall) -> Option<Call> {
         let (graph, node) = (self.builder.graph(), checked.node().clone());
         let operands = checked.operands.iter().map(|operand| {
-            let value = &graph[operand.value];
-            let term = Term { name: value.name.to_string(), ty: value.ty.clone()? };
+            let term = Term::of(graph, operand.value)?;
             Some(Passed { role: operand.role.unwrap_or_default(), part: operand.part, term })
         });
         let result_names = node.results().iter().map(|name| self.names.in_rustnn(name).to_owned());
@@ -203,10 +202,9 @@ impl Writer {
         (!call.operands.is_empty() && !call.results.is_empty()).then_some(call)
     }
 
-    fn term(&self, name: String) -> Result<Term, Refusal> {
+    fn term(&self, name: &str) -> Result<Term, Refusal> {
         let graph = self.builder.graph();
-        let ty = graph.find(&name).and_then(|id| graph[id].ty.clone());
-        Ok(Term { name, ty: ty.ok_or_else(past_a_limit)? })
+        graph.find(name).and_then(|id| Term::of(graph, id)).ok_or_else(past_a_limit)
     }
 }
 
