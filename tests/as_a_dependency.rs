@@ -168,7 +168,8 @@ fn printed_graphs_compile_as_tokens_and_draw() {
 fn generated_code_is_silent_and_documented() {
     let user = UserCrate::new("silent");
     let graph = r#"webnn_graph "</code>`[x]" v2 {
-        inputs { "<b>`\n```": f32[dyn("n", 100000), 3]; Ids: i64[]; } nodes { y = relu("<b>`\n```"); } outputs { y; z = Ids; }
+        inputs { "<b>`\n```": f32[dyn("n", 100000), 3]; Ids: i64[]; }
+        nodes { y = relu("<b>`\n```"); [a, b] = split(y, splits = 2); } outputs { y; z = Ids; a; b; }
     }"#;
     user.write("g.webnn", graph);
     let code = format!(
@@ -183,6 +184,7 @@ fn generated_code_is_silent_and_documented() {
     let page = user.run("cat \"$CARGO_TARGET_DIR/doc/silent/net/index.html\"");
     assert!(
         page.contains("<code>f32[n, 3]</code>")
+            && page.contains("<code>n is even</code>")
             && page.contains("&lt;b&gt;")
             && !page.contains("<b>"),
         "{page}"

@@ -117,6 +117,12 @@ fn contents(root: &TokenStream, graph: &Graph, span: Span) -> Result<Contents, E
         });
     }
     ports::add(&mut contents, root, [compiled.inputs(), compiled.outputs()], span)?;
+    let conditions = compiled.conditions();
+    if !conditions.is_empty() {
+        contents.docs += "\n# Conditions on dynamic sizes\n\n";
+        let item = |condition: &String| format!("- {}\n", code(&condition.replace('`', "'")));
+        contents.docs.extend(conditions.iter().map(item));
+    }
     Ok(contents)
 }
 

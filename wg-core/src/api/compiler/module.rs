@@ -4,6 +4,7 @@ use super::{Blob, Compiled};
 use crate::api::checked::Checked;
 use crate::api::pipeline::{Accepted, Pipeline};
 use crate::api::target_files::target;
+use crate::checks::sizes;
 use crate::emit::blob::{Terms, decode_recheck};
 use crate::front::draft::Draft;
 use crate::model::GraphJson;
@@ -28,6 +29,11 @@ impl Compiled {
     pub fn outputs(&self) -> Vec<Port<'_>> {
         let type_of = |value: &str| self.graph[self.graph.find(value)?].ty.clone();
         self.graph.json.outputs.iter().map(|(name, value)| (name, type_of(value))).collect()
+    }
+
+    /// What a caller must keep to when choosing the dynamic sizes.
+    pub fn conditions(&self) -> Vec<String> {
+        sizes::conditions(&self.graph.symbols)
     }
 
     /// What [`recheck`] needs beside the graph. `None` if the graph was not accepted as valid.
