@@ -6,53 +6,141 @@ use std::collections::HashSet;
 use std::fmt::Debug;
 use std::fs;
 
-use common::{Case, has_type, size_list, string_map};
-use webnn_wg::{Diagnostic, GraphJson, Options, check, check_file, parse_wg_text};
+use common::cases::{Case, Verdict, all_cases, committed_cases};
+use common::{has_type, string_map};
+use webnn_wg::{
+    Checked, ConstInit, Diagnostic, GraphJson, Options, check, check_file, parse_wg_text,
+};
 
 /// What a `quiet` case must not be warned of.
 const SIZES_AND_VALUES: [&str; 4] =
     ["size_limit", "unknown_size", "unproven_sizes", "suspect_value"];
 
-fn judge(case: &Case) -> Result<(), String> {
-    let field = |key: &str| &case.fields[key];
-    let list = |key| field(key).as_array().into_iter().flatten();
-    let require = |holds: bool, wish: &str, found: &dyn Debug| match holds {
-        true => Ok(()),
-        false => Err(format!("wanted {wish}, but got\n{found:?}")),
-    };
-    let is_expected = |found: &Diagnostic| {
-        case.line.is_none_or(|line| found.line() == Some(line))
-            && field("code").as_str().is_none_or(|code| found.code() == code)
-    };
-    let wish = format!("{} {} on line {:?}", case.expect, field("code"), case.line);
-    let checked = match check(&case.source) {
-        Ok(checked) => checked,
-        Err(errors) => {
-            let is_right = case.expect == "reject" && errors.errors().take(1).all(is_expected);
-            require(is_right, &wish, &errors)?;
-            let count = field("errors").as_u64().map(|count| count as usize);
-            require(count.is_none_or(|n| errors.errors().count() == n), "another count", &errors)?;
-            let text = field("mentions").as_str().unwrap_or_default();
-            return require(errors.to_string().contains(text), text, &errors);
+type Judgement = Result<(), String>;
+
+fn require(holds: bool, wanted: impl Debug, found: impl Debug) -> Judgement {
+    if holds { Ok(()) } else { Err(format!("wanted {wanted:?}, but got\n{found:?}")) }
+}
+
+fn judge(case: &Case) -> Judgement {
+    let result = case.check();
+    let is_refused = case.expect == Verdict::Reject;
+    require(result.is_err() == is_refused, case.expect, result.as_ref().err())?;
+    match &result {
+        Err(errors) => judge_diagnostics(case, &Vec::from_iter(errors.errors())),
+        Ok(checked) => {
+            judge_diagnostics(case, &Vec::from_iter(checked.warnings()))?;
+            judge_graph(case, checked)
         }
-    };
-    let warnings = Vec::from_iter(checked.warnings());
-    let is_warned = warnings.iter().any(|warning| is_expected(warning));
-    require(case.expect == "accept" || case.expect == "warn" && is_warned, &wish, &warnings)?;
-    let unwanted = if field("quiet") == true { &SIZES_AND_VALUES[..] } else { &["unproven_sizes"] };
-    let is_unwanted = |warning: &&Diagnostic| unwanted.contains(&warning.code());
-    require(!warnings.iter().any(is_unwanted), "no such warning", &warnings)?;
-    for (sizes, holds) in list("holds").map(|s| (s, true)).chain(list("fails").map(|s| (s, false)))
-    {
-        let fixed = checked.specialize(&size_list(sizes));
-        require(fixed.is_ok() == holds, &format!("{holds} at {sizes}"), &fixed.err())?;
     }
-    case.types.iter().try_for_each(|(value, ty)| has_type(&checked, value, ty))
+}
+
+/// Takes the errors of a refused graph, or the warnings of an accepted one.
+fn judge_diagnostics(case: &Case, found: &[&Diagnostic]) -> Judgement {
+    let is_expected = |found: &&Diagnostic| {
+        case.line.is_none_or(|line| found.line() == Some(line))
+            && case.code.as_ref().is_none_or(|code| found.code() == code)
+    };
+    let is_found = match case.expect {
+        Verdict::Accept => true,
+        Verdict::Warn => found.iter().any(is_expected),
+        Verdict::Reject => is_expected(&found[0]),
+    };
+    require(is_found, (case.expect, &case.code, case.line), found)?;
+    let errors = found.iter().filter(|found| found.is_error()).count();
+    require(case.errors.is_none_or(|count| count == errors), ("errors", case.errors), found)?;
+    if let Some(text) = &case.mentions {
+        require(found.iter().any(|found| found.to_string().contains(text)), text, found)?;
+    }
+    let unwanted = if case.quiet { &SIZES_AND_VALUES[..] } else { &["unproven_sizes"] };
+    let is_unwanted = |found: &&Diagnostic| unwanted.contains(&found.code());
+    require(!found.iter().any(is_unwanted), ("none of", unwanted), found)
+}
+
+fn judge_graph(case: &Case, checked: &Checked) -> Judgement {
+    let graph = checked.graph();
+    case.types.iter().try_for_each(|(value, ty)| has_type(checked, value, ty))?;
+    let ops = graph.nodes.iter().map(|node| &node.op).filter(|op| *op != "identity");
+    same_in_any_order(&case.ops, ops)?;
+    let weights = graph.consts.values().filter_map(|constant| match &constant.init {
+        ConstInit::Weights { r#ref } => Some(r#ref),
+        _ => None,
+    });
+    same_in_any_order(&case.weights, weights)?;
+    let ports = Vec::from_iter(graph.inputs.keys().chain(graph.outputs.keys()));
+    require(case.names.iter().all(|name| ports.contains(&name)), &case.names, ports)?;
+    for (name, bytes) in &case.bytes {
+        let wanted = ConstInit::InlineBytes { bytes: bytes.clone() };
+        let found = graph.consts.get(name).map(|constant| &constant.init);
+        require(found == Some(&wanted), (name, &wanted), found)?;
+    }
+    for (list, holds) in [(&case.holds, true), (&case.fails, false)] {
+        for sizes in list {
+            let sizes = Vec::from_iter(sizes.iter().map(|(name, size)| (name.as_str(), *size)));
+            let fixed = checked.specialize(&sizes);
+            require(fixed.is_ok() == holds, (holds, sizes), fixed.err())?;
+        }
+    }
+    Ok(())
+}
+
+fn same_in_any_order<'a>(
+    wanted: &Option<Vec<String>>,
+    found: impl Iterator<Item = &'a String>,
+) -> Judgement {
+    let Some(wanted) = wanted else { return Ok(()) };
+    let (mut wanted, mut found) = (Vec::from_iter(wanted), Vec::from_iter(found));
+    wanted.sort();
+    found.sort();
+    require(wanted == found, wanted, found)
 }
 
 #[test]
-fn cases_get_their_verdict_line_and_types() {
-    let cases = common::all_cases();
+fn each_field_can_fail_a_case() {
+    let valid = common::graph(
+        "x: u8[dyn(\"n\", 4)];",
+        "c: u8[1] @bytes([7]); w: u8[1] @weights(\"w\");",
+        "y = max(max(x, c), w);",
+    );
+    let invalid = common::graph("x: f32[2];", "", "y = relu(z);");
+    let warned = common::graph("x: f32[2];", "c: i32[] @scalar(2);", "y = gather(x, c);");
+    for (source, expect, field, right, wrong) in [
+        (&invalid, "reject", "line", "4", "3"),
+        (&invalid, "reject", "code", r#""unknown_name""#, r#""syntax""#),
+        (&invalid, "reject", "errors", "1", "2"),
+        (&invalid, "reject", "mentions", r#""`z`""#, r#""`q`""#),
+        (&warned, "warn", "code", r#""suspect_value""#, r#""unused""#),
+        (&warned, "accept", "quiet", "false", "true"),
+        (&valid, "accept", "target", "null", r#""portable""#),
+        (&valid, "accept", "types", r#"{"y": "u8[?]"}"#, r#"{"y": "u8[4]"}"#),
+        (&valid, "accept", "ops", r#"["max", "max"]"#, r#"["max"]"#),
+        (&valid, "accept", "weights", r#"["w"]"#, "[]"),
+        (&valid, "accept", "names", r#"["x", "y"]"#, r#"["c"]"#),
+        (&valid, "accept", "bytes", r#"{"c": [7]}"#, r#"{"c": [8]}"#),
+        (&valid, "accept", "holds", r#"[{"n": 4}]"#, r#"[{"n": 5}]"#),
+        (&valid, "accept", "fails", r#"[{"n": 5}]"#, r#"[{"n": 4}]"#),
+    ] {
+        let line = |field: &str, value| {
+            format!(
+                r#"{{"id": "", "source": {source:?}, "expect": "{expect}", "{field}": {value}}}"#
+            )
+        };
+        judge(&Case::parse(&line(field, right)).unwrap()).unwrap();
+        assert!(judge(&Case::parse(&line(field, wrong)).unwrap()).is_err(), "{field}");
+        assert!(Case::parse(&line(&format!("{field}_"), right)).is_err());
+    }
+}
+
+#[test]
+fn each_committed_refusal_and_warning_names_its_code() {
+    for case in committed_cases() {
+        assert!(case.expect == Verdict::Accept || case.code.is_some(), "{}", case.id);
+    }
+}
+
+#[test]
+fn cases_get_all_that_they_expect() {
+    let cases = all_cases();
     let failure =
         |case: &Case| judge(case).err().map(|why| format!("{}: {why}\n{}", case.id, case.source));
     let failures: Vec<_> = cases.iter().filter_map(failure).collect();
@@ -62,7 +150,7 @@ fn cases_get_their_verdict_line_and_types() {
 
 #[test]
 fn checking_the_parsed_graph_agrees_with_checking_the_text() {
-    for case in common::all_cases() {
+    for case in all_cases() {
         let Ok(parsed) = parse_wg_text(&case.source) else {
             continue;
         };
@@ -78,11 +166,11 @@ fn checking_the_parsed_graph_agrees_with_checking_the_text() {
 #[test]
 fn every_operator_has_an_accepted_and_a_refused_case() {
     let mut seen = HashSet::new();
-    for case in common::committed_cases() {
+    for case in committed_cases() {
         if let Ok(GraphJson { nodes, .. }) = parse_wg_text(&case.source)
             && let [node] = &nodes[..]
         {
-            seen.insert((node.op.clone(), case.expect == "reject"));
+            seen.insert((node.op.clone(), case.expect == Verdict::Reject));
         }
     }
     let reference = include_str!("../docs/operators.md");

@@ -2,6 +2,7 @@
 
 mod common;
 
+use common::cases::Verdict;
 use common::{codes, graph, has_type, string_map};
 use fastrand::Rng;
 use webnn_wg::{Checked, Dimension, DynamicDimension, Options, check, check_file};
@@ -147,7 +148,9 @@ fn symbols_predict_the_static_verdicts_and_types() {
 fn making_a_size_dynamic_keeps_a_graph_valid() {
     let allowed = Options::new().allow("fixed_dynamic_size").allow("dyn_in_v1");
     let mut tried = 0;
-    for case in common::committed_cases().iter().filter(|case| case.expect == "accept") {
+    for case in
+        common::cases::committed_cases().iter().filter(|case| case.expect == Verdict::Accept)
+    {
         let original = check(&case.source).unwrap();
         // A dynamic number of coordinates would leave the rank unknown.
         if original.graph().nodes.iter().any(|node| node.op.ends_with("ND")) {

@@ -2,6 +2,7 @@
 
 mod common;
 
+use common::cases::Verdict;
 use common::{codes, graph};
 use webnn_wg::TokenClass::{self, *};
 use webnn_wg::{
@@ -21,7 +22,7 @@ fn assert_survives_printing(checked: &Checked) {
 
 #[test]
 fn accepted_cases_and_models_survive_printing() {
-    for case in common::all_cases().iter().filter(|case| case.expect != "reject") {
+    for case in common::cases::all_cases().iter().filter(|case| case.expect != Verdict::Reject) {
         assert_survives_printing(&check(&case.source).unwrap());
     }
     for (path, _) in

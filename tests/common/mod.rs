@@ -1,6 +1,7 @@
 //! What several test files share.
 #![allow(dead_code, reason = "each test file uses its own part")]
 
+pub mod cases;
 pub mod random;
 pub mod user_crate;
 
@@ -10,17 +11,6 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use webnn_wg::{Checked, Diagnostics};
-
-/// One line of a `.jsonl` file; `tests/cases/README.md` has the format.
-pub struct Case {
-    pub id: String,
-    pub source: String,
-    pub expect: String,
-    pub line: Option<usize>,
-    pub types: BTreeMap<String, String>,
-    /// The whole line, for the fields that few cases have.
-    pub fields: Value,
-}
 
 pub fn files_in(folder: &Path, ending: &str) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap_or_else(|e| panic!("{}: {e}", folder.display()));
@@ -34,43 +24,6 @@ pub fn files_in(folder: &Path, ending: &str) -> Vec<PathBuf> {
 pub fn string_map(object: &Value) -> BTreeMap<String, String> {
     let entries = object.as_object().into_iter().flatten();
     entries.map(|(key, value)| (key.clone(), value.as_str().unwrap().to_owned())).collect()
-}
-
-/// An object of sizes, as `specialize` takes them.
-pub fn size_list(object: &Value) -> Vec<(&str, u32)> {
-    let entries = object.as_object().into_iter().flatten();
-    entries.map(|(name, size)| (name.as_str(), size.as_u64().unwrap() as u32)).collect()
-}
-
-fn cases_in(folder: &Path) -> Vec<Case> {
-    let read = |line: &str| {
-        let case: Value = serde_json::from_str(line).unwrap();
-        let text = |key: &str| case[key].as_str().unwrap().to_owned();
-        Case {
-            id: text("id"),
-            source: text("source"),
-            expect: text("expect"),
-            line: case["line"].as_u64().map(|line| line as usize),
-            types: string_map(&case["types"]),
-            fields: case.clone(),
-        }
-    };
-    let texts =
-        files_in(folder, ".jsonl").into_iter().map(|path| fs::read_to_string(path).unwrap());
-    texts.flat_map(|text| text.lines().map(read).collect::<Vec<_>>()).collect()
-}
-
-pub fn committed_cases() -> Vec<Case> {
-    cases_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"))
-}
-
-/// The committed cases, and those in the folder that `WG_CASES` names.
-pub fn all_cases() -> Vec<Case> {
-    let mut cases = committed_cases();
-    if let Some(folder) = std::env::var_os("WG_CASES") {
-        cases.extend(cases_in(folder.as_ref()));
-    }
-    cases
 }
 
 /// Each `.webnn` model with its `.expect.json`, from `tests/models` and the folder in `WG_GRAPHS`.
