@@ -134,6 +134,8 @@ mod docs {
     mod fixtures {}
     #[doc = include_str!("../docs/inspecting.md")]
     mod inspecting {}
+    #[doc = include_str!("../docs/javascript.md")]
+    mod javascript {}
     #[doc = include_str!("../docs/macros.md")]
     mod macros {}
     #[doc = include_str!("../docs/sizes.md")]

@@ -1,7 +1,7 @@
 //! The builder's state, and the names of values.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use super::{Definition, Graph, Output, Value, ValueId};
@@ -64,6 +64,7 @@ impl Builder {
             nodes: Vec::new(),
             outputs: Vec::new(),
             symbols: Symbols::default(),
+            manifest_offsets: BTreeMap::new(),
             names: HashMap::new(),
             uses: OnceLock::new(),
         };

@@ -6,7 +6,7 @@ mod calls;
 mod declarations;
 mod uses;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::{Index, Range};
 use std::sync::{Arc, OnceLock};
 
@@ -31,6 +31,8 @@ pub(crate) struct Graph {
     pub nodes: Vec<TypedNode>,
     pub outputs: Vec<Output>,
     pub symbols: Symbols,
+    /// Where each constant starts in the `.weights` file, if a manifest was checked.
+    pub manifest_offsets: BTreeMap<String, u64>,
     /// `None` for a name whose definition was refused, or that has two.
     names: HashMap<Arc<str>, Option<ValueId>>,
     uses: OnceLock<Uses>,
@@ -66,7 +68,6 @@ pub(crate) enum Definition {
 pub(crate) struct TypedNode {
     /// The table entry and the value of each of its options, as the standard spelling gives them.
     /// `None` for an unknown operator, and after an error.
-    #[allow(dead_code)]
     pub arguments: Option<Arguments>,
     /// The positional operands as they were written, then those passed by name.
     pub operands: Vec<Operand>,
@@ -101,7 +102,6 @@ impl Graph {
     }
 
     /// The node as a browser would be given it. `None` if an unknown operator is in the way.
-    #[allow(dead_code)]
     pub(crate) fn standard<'a>(&'a self, node: &'a TypedNode) -> Option<Standard<'a>> {
         let operand = |role: &str| self[node.operand(role)?.value].ty.as_ref();
         node.arguments.as_ref()?.standard(operand, self[node.results().next()?].ty.as_ref()?)

@@ -226,10 +226,7 @@ fn match_options<'a>(
     let mut misread_markers = Vec::new();
     for (key, value) in &site.node.options {
         let Some((index, param, key)) = op.option(key) else {
-            // rustnn writes a dialect operator with all the options of the one that it stands for.
-            let borrowed = op.standard_op().and_then(|standard| standard.option(key));
-            let is_empty = borrowed.is_some_and(|(_, param, _)| is_marker(param, value));
-            if !is_empty && !context.report.allows(Code::UnknownOption) {
+            if !op.accepts(key, value) && !context.report.allows(Code::UnknownOption) {
                 context.report.add(hints::unknown_option(op, site, key));
             }
             continue;

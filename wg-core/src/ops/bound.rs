@@ -20,7 +20,6 @@ pub(crate) enum Argument {
     Number(Number),
     Scales(Vec<f32>),
     Word(&'static str),
-    #[allow(dead_code)]
     Words(Vec<&'static str>),
     DataType(DataType),
     Text(Box<str>),

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+use serde_json::Value;
+
 use super::bound::{Argument, Arguments};
 use super::entry::{Count, Dtypes, Kind, Op, Param, StandsFor};
 use super::find;
+use super::respell::is_marker;
 use crate::types::TensorType;
 
-#[allow(dead_code)]
 pub(crate) enum Standard<'a> {
     /// It has the node's operands, under the same names, and the node's results.
     Call {
@@ -27,6 +29,14 @@ impl Op {
             StandsFor::Call(name) => find(name),
             StandsFor::Sizes | StandsFor::Declaration => None,
         }
+    }
+
+    /// Whether a node may have the option. rustnn writes a dialect operator with all the options
+    /// of the one that it stands for, empty.
+    pub(crate) fn accepts(&self, key: &str, value: &Value) -> bool {
+        let borrowed = || self.standard_op()?.option(key);
+        self.option(key).is_some()
+            || borrowed().is_some_and(|(_, param, _)| is_marker(param, value))
     }
 }
 

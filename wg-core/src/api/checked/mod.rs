@@ -11,7 +11,7 @@ use crate::api::pipeline::{Accepted, Pipeline};
 use crate::checks::sizes;
 use crate::checks::targets::Target;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::emit::dot;
+use crate::emit::{dot, js};
 use crate::front::draft::Draft;
 use crate::graph::{Assertion, Graph, ValueId};
 use crate::model::GraphJson;
@@ -68,6 +68,19 @@ impl Checked {
         dot::draw(&self.typed)
     }
 
+    /// An ES module whose `build(context, weights)` builds the graph in a browser, with standard
+    /// WebNN calls, and returns `{ graph, inputs, outputs }`.
+    ///
+    /// `weights` is an `ArrayBuffer` of the safetensors file, or of the `.weights` file if the
+    /// graph was checked against a manifest. What no output needs is left out, inputs too.
+    ///
+    /// # Errors
+    ///
+    /// If a size is dynamic, there is no output, or an operator or option is not WebNN's.
+    pub fn to_js(&self) -> Result<String, Diagnostics> {
+        js::write(&self.typed)
+    }
+
     /// The value with this name, or else the one that the output with this name exports.
     fn value(&self, name: &str) -> Option<ValueId> {
         self.typed.find(name).or_else(|| self.typed.find(self.graph().outputs.get(name)?))
@@ -91,7 +104,8 @@ impl Checked {
         draft.hints.assertions = assertions;
         let (allowed, targets) = (self.allowed.clone(), self.targets.clone());
         let pipeline = Pipeline { allowed, targets, ..Pipeline::default() };
-        let Accepted { graph, warnings, .. } = pipeline.check_draft(draft)?;
+        let Accepted { mut graph, warnings, .. } = pipeline.check_draft(draft)?;
+        graph.manifest_offsets.clone_from(&self.typed.manifest_offsets);
         Ok(Self::new(graph, warnings, pipeline))
     }
 }

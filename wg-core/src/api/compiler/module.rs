@@ -48,13 +48,14 @@ impl Compiled {
 ///
 /// Only if this crate refuses a graph that it wrote itself.
 pub fn recheck(graph: GraphJson, text: &str, bytes: &[u8]) -> Checked {
-    let (Terms { allowed, targets }, assertions) = decode_recheck(text, bytes);
+    let (Terms { allowed, targets }, assertions, manifest_offsets) = decode_recheck(text, bytes);
     let mut draft = Draft::from(graph);
     draft.hints.assertions = assertions;
     let targets = targets.iter().map(|(name, dump)| target(name, dump.as_deref()));
     let targets = targets.collect::<Result<_, _>>().expect("the targets were read at build time");
     let pipeline = Pipeline { allowed, targets, ..Pipeline::default() };
-    let Accepted { graph, warnings, .. } =
+    let Accepted { mut graph, warnings, .. } =
         pipeline.check_draft(draft).expect("the graph was checked at build time");
+    graph.manifest_offsets = manifest_offsets;
     Checked::new(graph, warnings, pipeline)
 }

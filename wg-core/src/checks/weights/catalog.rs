@@ -107,6 +107,10 @@ impl Catalog {
         Self { name: name.to_owned(), listings, homes, by_normal_name }
     }
 
+    pub(super) fn is_manifest(&self) -> bool {
+        self.listings.iter().any(|listing| listing.packing == Packing::Native)
+    }
+
     pub(super) fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
         self.listings.iter().flat_map(|listing| &listing.warnings)
     }

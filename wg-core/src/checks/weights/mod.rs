@@ -39,7 +39,7 @@ impl Extent {
 /// By the name of the constant.
 pub(crate) type Extents = BTreeMap<String, Extent>;
 
-pub(crate) fn check(graph: &Graph, catalog: &Catalog, report: &mut Report) -> Extents {
+pub(crate) fn check(graph: &mut Graph, catalog: &Catalog, report: &mut Report) -> Extents {
     catalog.warnings().for_each(|warning| report.add(warning.clone()));
     let mut extents = Extents::new();
     for value in graph.values.iter().filter(|value| value.definition == Definition::Constant) {
@@ -53,6 +53,10 @@ pub(crate) fn check(graph: &Graph, catalog: &Catalog, report: &mut Report) -> Ex
         let extent = (catalog.find(name, r#ref, &mut report.speller).map_err(at(Part::Init)))
             .and_then(|stored| stored.fit(name, constant).map_err(at(Part::Type)));
         extents.extend(report.take(extent).map(|extent| (name.clone(), extent)));
+    }
+    if catalog.is_manifest() {
+        let offsets = extents.iter().map(|(name, extent)| (name.clone(), extent.bytes.start));
+        graph.manifest_offsets = offsets.collect();
     }
     extents
 }

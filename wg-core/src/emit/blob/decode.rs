@@ -29,11 +29,15 @@ pub fn decode(text: &str, bytes: &[u8], weights: &[&[u8]]) -> GraphJson {
 }
 
 /// Reads `Blob::of_recheck`.
-pub(crate) fn decode_recheck(text: &str, bytes: &[u8]) -> (Terms, HashMap<String, Assertion>) {
+pub(crate) fn decode_recheck(
+    text: &str,
+    bytes: &[u8],
+) -> (Terms, HashMap<String, Assertion>, BTreeMap<String, u64>) {
     let mut reader = Reader { text, bytes, weights: &[] };
     let allowed = reader.list(|reader| Code::ALL[reader.length()]);
     let targets = reader.list(|reader| (reader.string(), reader.flag().then(|| reader.string())));
-    (Terms { allowed, targets }, reader.named(Reader::assertion).into_iter().collect())
+    let assertions = reader.named(Reader::assertion).into_iter().collect();
+    (Terms { allowed, targets }, assertions, reader.named(Reader::number))
 }
 
 struct Reader<'a> {

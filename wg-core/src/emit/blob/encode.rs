@@ -50,7 +50,7 @@ impl Blob {
         blob
     }
 
-    /// What checking needs and `GraphJson` lacks: the settings and the type assertions.
+    /// What `Checked` has and `GraphJson` lacks: settings, type assertions and manifest offsets.
     pub(crate) fn of_recheck(graph: &Graph, Terms { allowed, targets }: &Terms) -> Self {
         let mut blob = Self::default();
         blob.length(allowed.len());
@@ -72,6 +72,11 @@ impl Blob {
                 size.iter().for_each(|size| blob.dimension(size));
             }
             blob.flag(assertion.is_only_source);
+        }
+        blob.length(graph.manifest_offsets.len());
+        for (name, &offset) in &graph.manifest_offsets {
+            blob.string(name);
+            blob.number(offset);
         }
         blob
     }

@@ -117,18 +117,15 @@ impl Op {
         self
     }
 
-    #[allow(dead_code)]
     pub(crate) fn is_standard(&self) -> bool {
         self.stands_for.is_none()
     }
 
     /// Whether a browser's method gives a list, even if of one.
-    #[allow(dead_code)]
     pub(crate) fn gives_list(&self) -> bool {
         matches!(self.rule, Rule::Many(_))
     }
 
-    #[allow(dead_code)]
     pub(crate) fn result_name(&self, index: usize) -> &'static str {
         self.result_names[index.min(self.result_names.len() - 1)]
     }
@@ -158,13 +155,7 @@ impl Op {
     }
 
     pub(crate) fn required_params(&self) -> impl Iterator<Item = &'static Param> {
-        let is_required = |param: &&Param| {
-            matches!(
-                param.preset,
-                Preset::Required | Preset::RequiredUnless(_) | Preset::ResultCount
-            )
-        };
-        self.params.iter().filter(is_required)
+        self.params.iter().filter(|param| param.is_required())
     }
 
     /// The option that the `nth` literal among the operands is likely meant for.

@@ -243,6 +243,16 @@ impl Param {
         self.dialect()
     }
 
+    /// A browser's method takes these by position, after the operands.
+    pub(crate) fn is_required(&self) -> bool {
+        matches!(self.preset, Preset::Required | Preset::RequiredUnless(_) | Preset::ResultCount)
+    }
+
+    /// Whether it is a number that takes the operand's data type.
+    pub(crate) fn is_cast(&self) -> bool {
+        matches!(self.kind, Kind::Number)
+    }
+
     pub(crate) fn operand(&self) -> Option<&Operand> {
         match &self.kind {
             Kind::Operand(operand) => Some(operand),

@@ -42,7 +42,10 @@ pub(super) const OPS: &[Op] = &[
         .params(&[
             choice("mode", &["nearest-neighbor", "linear"])
                 .words_known_as(&[("nearest", "nearest-neighbor"), ("bilinear", "linear")]),
-            optional("scales", Kind::Scales, "[1, 1]").or_empty().known_as(&["scalefactor"]),
+            optional("scales", Kind::Scales, "[1, 1]")
+                .or_empty()
+                .known_as(&["scalefactor"])
+                .used_if(|call| !call.is_given("sizes")),
             optional("sizes", Kind::List(Length::Exactly(2), 1), "from `scales`")
                 .nullable()
                 .known_as(&["shape", "size"]),
