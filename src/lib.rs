@@ -140,6 +140,8 @@ mod docs {
     mod macros {}
     #[doc = include_str!("../docs/sizes.md")]
     mod sizes {}
+    #[doc = include_str!("../docs/targets.md")]
+    mod targets {}
     #[doc = include_str!("../docs/weights.md")]
     mod weights {}
 }

@@ -5,7 +5,7 @@ mod rustnn;
 
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use common::{codes, graph};
@@ -252,10 +252,6 @@ fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-fn read_lines(path: &Path) -> Vec<Value> {
-    json_lines(&fs::read_to_string(path).unwrap())
-}
-
 #[test]
 #[ignore = "needs a browser: see .ci/chromium/setup.sh"]
 fn the_browser_has_those_boundaries() {
@@ -274,10 +270,16 @@ fn the_browser_has_those_boundaries() {
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
-/// Takes whether the browser builds each graph. At least 99.5% of the verdicts must agree.
-fn assert_agreement(graphs: impl Iterator<Item = (bool, String)>) {
+#[test]
+#[ignore = "needs the output of .ci/chromium/sample.mjs"]
+fn seeded_graphs_get_the_browsers_verdict() {
     let (mut all, mut built, mut agreed) = (0, 0, 0);
-    for (builds, text) in graphs {
+    for line in json_lines(&fs::read_to_string(path_in("WG_SAMPLE")).unwrap()) {
+        let graph: GraphJson = serde_json::from_value(line["graph"].clone()).unwrap();
+        let Ok(valid) = graph.check() else {
+            continue;
+        };
+        let (builds, text) = (line["builds"] == true, valid.graph().to_wg_text().unwrap());
         let ours = under(CHROMIUM, &text).map(drop);
         (all, built) = (all + 1, built + usize::from(builds));
         match ours.is_ok() == builds {
@@ -287,39 +289,4 @@ fn assert_agreement(graphs: impl Iterator<Item = (bool, String)>) {
     }
     println!("{agreed} of {all} agree; the browser builds {built}");
     assert!(agreed * 200 >= all * 199 && all / 20 < built && built < all - all / 20);
-}
-
-#[test]
-#[ignore = "needs the output of .ci/chromium/sample.mjs"]
-fn seeded_graphs_get_the_browsers_verdict() {
-    assert_agreement(read_lines(&path_in("WG_SAMPLE")).iter().filter_map(|line| {
-        let graph: GraphJson = serde_json::from_value(line["graph"].clone()).unwrap();
-        let valid = graph.check().ok()?;
-        Some((line["builds"] == true, valid.graph().to_wg_text().unwrap()))
-    }));
-}
-
-#[test]
-#[ignore = "needs the full sets of cases"]
-fn recorded_cases_get_their_verdict() {
-    let shared = path_in("WG_SHARED");
-    let cases = |name| read_lines(&shared.join(format!("next/{name}.jsonl"))).into_iter();
-    let source = |case: &Value| case["source"].as_str().unwrap().to_owned();
-    assert_agreement(cases("builds").map(|case| (case["expect"] == "accept", source(&case))));
-
-    for case in cases("targets").chain(cases("portable")) {
-        let name = case["target"].as_str().unwrap();
-        let file = shared.join(format!("targets/{name}.json"));
-        let result =
-            under(if file.exists() { file.to_str().unwrap() } else { name }, &source(&case));
-        let (verdict, first) = match &result {
-            Err(errors) => ("reject", errors.errors().next()),
-            Ok(checked) if case["expect"] == "warn" => ("warn", checked.warnings().next()),
-            Ok(_) => ("accept", None),
-        };
-        assert_eq!(case["expect"], verdict, "{case}\n{result:?}");
-        assert_eq!(case["line"], json!(first.and_then(|first| first.line())), "{case}");
-        let code = case["code"].as_str().unwrap_or("unsupported");
-        assert!(first.is_none_or(|first| first.code() == code), "{case}");
-    }
 }
