@@ -39,7 +39,7 @@ fn a_module_reads_like_the_graph() {
 fn what_a_browser_cannot_build_is_refused() {
     let lenient = Options::new().allow("unknown_op").allow("unknown_option").allow("no_outputs");
     let refused = [
-        (graph(r#"x: f32[dyn("n", 8), 2];"#, "", "y = relu(x);"), r#"specialize(&[("n", 8)])"#),
+        (graph(r#"x: f32[dyn("n", 8), 2];"#, "", "y = relu(x);"), "`x` is f32[n, 2]"),
         (graph("x: f32[1];", "", r#"y = expand(x, newShape=[dyn("n", 8)]);"#), "specialize"),
         (graph("x: f32[2];", "", "h: f32[2] = mine(x); y = neg(h);"), "no operator `mine`"),
         (graph("x: f32[2];", "", "h = mine(x); y = neg(h);"), "no operator `mine`"),

@@ -14,9 +14,9 @@ mod source;
 mod syntax;
 mod types;
 
-#[doc(hidden)]
-pub use api::compiler;
 pub use api::{Checked, Options, check, check_file, check_json, check_with, parse_wg_text};
+#[doc(hidden)]
+pub use api::{command, compiler};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use emit::highlight::{Token, TokenClass, highlight_ansi, highlight_html, tokenize};
 pub use model::{

@@ -11,13 +11,17 @@ use crate::diagnostic::{Code, Diagnostic, Quoted};
 /// `name` is what messages call the file.
 pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
     let failed = |error| cannot_open(path, name, &error);
-    let mut bytes = Vec::new();
     let file = File::open(path).map_err(failed)?;
     let length = file.metadata().map_err(failed)?.len();
     check_length(length).map_err(|error| error.note(format_args!("in {}", Quoted(name))))?;
+    read_stream(file, name)
+}
+
+pub(crate) fn read_stream(stream: impl Read, name: &str) -> Result<String, Diagnostic> {
+    let mut bytes = Vec::new();
     // A pipe or a device claims no length.
-    let mut bounded = file.take(MAX_TEXT_BYTES as u64 + 1);
-    bounded.read_to_end(&mut bytes).map_err(failed)?;
+    let mut bounded = stream.take(MAX_TEXT_BYTES as u64 + 1);
+    bounded.read_to_end(&mut bytes).map_err(|error| unreadable(name, error))?;
 
     let cause = match bytes[..] {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0x7f, 0, ..] | [0, 1..=0x7f, ..] => {

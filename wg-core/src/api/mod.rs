@@ -1,6 +1,7 @@
 //! What users and the macro call. Nothing else in the crate does I/O.
 
 pub(crate) mod checked;
+pub mod command;
 pub mod compiler;
 mod entry_points;
 pub(crate) mod files;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::limits::MAX_SHOWN;
-use super::{Diagnostic, count};
+use super::{Colour, Diagnostic, count};
 
 /// Why a graph was refused: one or more errors, and any warnings.
 ///
@@ -41,17 +41,22 @@ impl<'a> IntoIterator for &'a Diagnostics {
     }
 }
 
+/// The first errors and a count of the rest, then the warnings likewise.
+pub fn show(diagnostics: &[&Diagnostic], colour: Colour) -> String {
+    let mut paragraphs = Vec::new();
+    for (is_error, noun) in [(true, "more error"), (false, "more warning")] {
+        let mut alike = diagnostics.iter().filter(|diagnostic| diagnostic.is_error() == is_error);
+        paragraphs.extend(alike.by_ref().take(MAX_SHOWN).map(|diagnostic| diagnostic.show(colour)));
+        if let rest @ 1.. = alike.count() {
+            paragraphs.push(format!("... and {}", count(rest, noun)));
+        }
+    }
+    paragraphs.join("\n\n")
+}
+
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut paragraphs = Vec::new();
-        for (is_error, noun) in [(true, "more error"), (false, "more warning")] {
-            let mut alike = self.0.iter().filter(|diagnostic| diagnostic.is_error() == is_error);
-            paragraphs.extend(alike.by_ref().take(MAX_SHOWN).map(ToString::to_string));
-            if let rest @ 1.. = alike.count() {
-                paragraphs.push(format!("... and {}", count(rest, noun)));
-            }
-        }
-        f.write_str(&paragraphs.join("\n\n"))
+        f.write_str(&show(&Vec::from_iter(self), Colour::Off))
     }
 }
 

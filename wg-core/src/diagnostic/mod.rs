@@ -15,8 +15,9 @@ use std::sync::OnceLock;
 
 pub use code::Code;
 pub(crate) use code::Level;
-pub use collection::Diagnostics;
+pub use collection::{Diagnostics, show};
 pub(crate) use locate::{Location, Locator, Mark, Nowhere};
+pub use render::Colour;
 pub(crate) use report::Report;
 pub(crate) use suggest::{Speller, nearest, squash};
 pub(crate) use wording::{Quoted, clip, count, is_invisible, list, one_of};

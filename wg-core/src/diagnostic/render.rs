@@ -9,32 +9,51 @@ use crate::source::Position;
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.show(Colour::Off))
+    }
+}
+
+/// Whether text is to have a terminal's escape codes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Colour {
+    /// Plain text.
+    Off,
+    /// rustc's colours.
+    On,
+}
+
+impl Diagnostic {
+    pub(super) fn show(&self, colour: Colour) -> String {
         let level = if self.is_error() { Level::ERROR } else { Level::WARNING };
         let advice = self.advice().iter().map(|advice| match advice {
             Advice::Help(text) => Level::HELP.message(text),
             Advice::Note(text) => Level::NOTE.message(text),
         });
         let title = Group::with_title(level.primary_title(self.summary()).id(self.code()));
-        f.write_str(&render(title, self.marks(), advice.map(Element::from).collect()))
+        render(title, self.marks(), advice.map(Element::from).collect(), colour)
     }
-}
 
-impl Diagnostic {
     /// The location and the source lines alone, for a compiler message to carry.
     pub(crate) fn snippet(&self) -> String {
-        render(Group::with_level(Level::ERROR), self.marks(), Vec::new())
+        render(Group::with_level(Level::ERROR), self.marks(), Vec::new(), Colour::Off)
     }
 }
 
 /// Each excerpt is a group of its own, since a window does not know the lines or columns before it.
-fn render<'a>(title: Group<'a>, marks: &'a [Mark], advice: Vec<Element<'a>>) -> String {
+fn render<'a>(
+    title: Group<'a>,
+    marks: &'a [Mark],
+    advice: Vec<Element<'a>>,
+    colour: Colour,
+) -> String {
     let mut elements = elements(marks).into_iter();
     let mut groups = vec![title.elements(elements.next())];
     groups.extend(elements.map(|element| Group::with_level(Level::ERROR).element(element)));
     let last = groups.pop().map(|last| last.elements(advice));
     groups.extend(last);
+    let renderer = if colour == Colour::On { Renderer::styled() } else { Renderer::plain() };
     // Excerpts are short already, and are not to be cut again.
-    let rendered = Renderer::plain().term_width(1000).render(&groups);
+    let rendered = renderer.term_width(1000).render(&groups);
     // Where two groups meet, each draws an empty gutter.
     let mut lines = Vec::from_iter(rendered.lines().map(str::trim_end));
     lines.dedup();

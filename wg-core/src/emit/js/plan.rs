@@ -1,6 +1,6 @@
 //! Finds what a module must build, and refuses a graph that standard WebNN cannot say.
 
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Quoted, Report, list};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Quoted, Report};
 use crate::graph::{Definition, Graph, NodeId, ValueId};
 use crate::ops::{ASSERT_TYPE, Standard};
 use crate::types::TensorType;
@@ -94,7 +94,8 @@ fn dynamic_sizes(graph: &Graph) -> Option<Diagnostic> {
     })?;
     let error =
         refusal(format!("a browser builds only static sizes, but {} is {ty}", Quoted(name)));
-    let dynamic = ty.shape.iter().filter(|size| size.fixed().is_none());
-    let example = list(dynamic.map(|size| format!("(\"{size}\", {})", size.max_dimension())));
-    Some(error.advise(format_args!("specialize the graph first, as in `specialize(&{example})`")))
+    Some(
+        error
+            .advise("specialize the graph first: call `specialize`, or give `cargo wg` a `--size`"),
+    )
 }

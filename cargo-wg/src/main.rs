@@ -1,0 +1,37 @@
+//! `cargo wg`: the checker on the command line.
+
+mod check;
+mod emit;
+mod output;
+mod settings;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Checks and converts WebNN graph files
+#[derive(Parser)]
+#[command(name = "cargo-wg", bin_name = "cargo wg", version)]
+#[command(after_help = "The exit code is 0, or 1 for a faulty graph, or 2 for a faulty command.")]
+enum Command {
+    Check(check::Check),
+    Emit(emit::Emit),
+}
+
+/// How a command ended, from the best to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Success = 0,
+    FaultyGraph = 1,
+    FaultyCommand = 2,
+}
+
+fn main() -> ExitCode {
+    // Cargo repeats the subcommand's name as the first argument.
+    let words = std::env::args_os().enumerate().filter(|(index, word)| *index != 1 || word != "wg");
+    let outcome = match Command::parse_from(words.map(|(_, word)| word)) {
+        Command::Check(check) => check.run(),
+        Command::Emit(emit) => emit.run(),
+    };
+    ExitCode::from(outcome.unwrap_or_else(output::Failure::report) as u8)
+}

@@ -1,0 +1,73 @@
+//! Writes results to standard output, and faults to standard error.
+
+use std::io::{self, ErrorKind, Write};
+
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
+use wg_core::command::{Colour, show};
+use wg_core::{Diagnostic, Diagnostics};
+
+use crate::Status;
+
+/// Why a command could not go on.
+pub enum Failure {
+    Refused(Diagnostics),
+    Other(Status, String),
+}
+
+impl From<Diagnostics> for Failure {
+    fn from(diagnostics: Diagnostics) -> Self {
+        Self::Refused(diagnostics)
+    }
+}
+
+impl Failure {
+    pub fn report(self) -> Status {
+        match self {
+            Self::Refused(found) => {
+                diagnostics(&found);
+                blame(&found)
+            }
+            Self::Other(status, message) => {
+                complain(&format!("error: {message}\n"));
+                status
+            }
+        }
+    }
+}
+
+/// A file or a setting that is wrong, but at no line of the graph, came from the command.
+pub fn blame(found: &Diagnostics) -> Status {
+    let is_argument = |error: &Diagnostic| {
+        error.line().is_none()
+            && matches!(error.code(), "unreadable_file" | "invalid_setting" | "invalid_size")
+    };
+    if found.errors().any(is_argument) { Status::FaultyCommand } else { Status::FaultyGraph }
+}
+
+pub fn colour(stream: &impl RawStream) -> Colour {
+    if AutoStream::choice(stream) == ColorChoice::Never { Colour::Off } else { Colour::On }
+}
+
+pub fn diagnostics<'a>(found: impl IntoIterator<Item = &'a Diagnostic>) {
+    let found = Vec::from_iter(found);
+    if !found.is_empty() {
+        complain(&(show(&found, colour(&io::stderr())) + "\n\n"));
+    }
+}
+
+fn complain(text: &str) {
+    // There is nowhere left to say that this failed.
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+pub fn print(text: &str) -> Result<(), Failure> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        // A reader such as `head` may have seen enough.
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::Other(Status::FaultyCommand, format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

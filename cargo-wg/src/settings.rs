@@ -1,0 +1,67 @@
+//! The macros' settings, as flags.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use wg_core::command::check_stream;
+use wg_core::{Checked, Diagnostic, Diagnostics, Options, check_file};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Settings")]
+pub struct Settings {
+    /// Fix a dynamic size
+    #[arg(long, value_name = "NAME=SIZE", value_parser = assignment::<u32>)]
+    size: Vec<(String, u32)>,
+    /// Hold the graph to `portable`, `chromium-158-litert`, `rustnn-0.6` or a limits file
+    #[arg(long)]
+    target: Vec<String>,
+    /// Check the constants against a safetensors file, an index of shards or a manifest
+    #[arg(long, value_name = "PATH")]
+    weights: Option<PathBuf>,
+    /// Read the weights into the graph
+    #[arg(long, requires = "weights")]
+    embed: bool,
+    /// Silence a warning, or waive an error such as `unknown_op`
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    allow: Vec<String>,
+}
+
+fn assignment<T: FromStr<Err: ToString>>(text: &str) -> Result<(String, T), String> {
+    let (name, value) = text.split_once('=').ok_or("it has no `=`")?;
+    Ok((name.trim().to_owned(), value.trim().parse().map_err(|error: T::Err| error.to_string())?))
+}
+
+/// What messages call the file.
+pub fn name_of(file: &Path) -> String {
+    if file == Path::new("-") { "standard input".to_owned() } else { file.display().to_string() }
+}
+
+impl Settings {
+    /// The settings that still mean something for a graph that has been checked.
+    fn lasting(&self) -> Options {
+        let allowing = self.allow.iter().fold(Options::new(), |options, code| options.allow(code));
+        self.weights.iter().fold(allowing, Options::weights)
+    }
+
+    /// The graph and its warnings. `-` is standard input.
+    pub fn check(&self, file: &Path) -> Result<(Checked, Vec<Diagnostic>), Diagnostics> {
+        let options = self.target.iter().fold(self.lasting(), |options, name| options.target(name));
+        let options = if self.embed { options.embed() } else { options };
+        let checked = match file == Path::new("-") {
+            true => check_stream(std::io::stdin(), &name_of(file), &options)?,
+            false => check_file(file, &options)?,
+        };
+        let mut warnings = Vec::from_iter(checked.warnings().cloned());
+        if self.size.is_empty() {
+            return Ok((checked, warnings));
+        }
+        let sizes = Vec::from_iter(self.size.iter().map(|(name, size)| (name.as_str(), *size)));
+        let fixed = checked.specialize(&sizes)?;
+        // The second check has no text to point at, so it only adds what the first did not see.
+        warnings.retain(|warning| warning.code() != "needs_static_sizes");
+        let seen = BTreeSet::from_iter(warnings.iter().map(|warning| warning.code().to_owned()));
+        warnings.extend(fixed.warnings().filter(|warning| !seen.contains(warning.code())).cloned());
+        Ok((fixed, warnings))
+    }
+}
