@@ -89,7 +89,7 @@ fn each_operator_and_spelling_gives_its_numbers() {
 #[ignore = "needs Chromium"]
 fn each_small_case_that_the_target_accepts_runs() {
     let options = Options::new().target("chromium-158-litert");
-    let jobs = Vec::from_iter(common::committed_cases().into_iter().filter_map(|case| {
+    let jobs = Vec::from_iter(common::cases::committed_cases().into_iter().filter_map(|case| {
         let checked =
             check_with(&case.source, &options).ok().filter(|c| c.warnings().count() == 0)?;
         let graph = checked.graph();
