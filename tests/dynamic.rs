@@ -3,7 +3,7 @@
 mod common;
 
 use common::cases::Verdict;
-use common::{codes, graph, has_type, string_map};
+use common::{brute_force, codes, graph, has_type, string_map};
 use fastrand::Rng;
 use webnn_wg::{Checked, Dimension, DynamicDimension, Options, check, check_file};
 
@@ -142,6 +142,15 @@ fn symbols_predict_the_static_verdicts_and_types() {
     assert!(compared > 5000 && refuted > 20, "{compared} compared, {refuted} refuted");
 }
 
+#[test]
+fn a_graph_is_refused_just_if_no_sizes_work() {
+    let (mut random, mut tally) = (Rng::with_seed(10), brute_force::Tally::default());
+    for _ in 0..60 {
+        brute_force::grow_and_compare(&mut |count| random.usize(..count), &mut tally);
+    }
+    assert!(tally.accepted_with_conditions > 40 && tally.refused_as_a_whole > 10, "{tally:?}");
+}
+
 /// Reaches every operator: a graph that is right at one size is never refused for having a
 /// dynamic size that can be that one, and its types then allow for the static ones.
 #[test]
@@ -231,4 +240,92 @@ fn specialize_checks_what_an_assertion_related() {
     checked.specialize(&[("n", 3), ("m", 6)]).unwrap();
     checked.specialize(&[("n", 3)]).unwrap();
     assert_eq!(codes(&checked.specialize(&[("n", 3), ("m", 2)])), ["type_assertion"]);
+}
+
+fn shown(checked: &Checked, value: &str) -> String {
+    checked.type_of(value).unwrap().to_string()
+}
+
+fn warnings(checked: &Checked) -> Vec<&str> {
+    checked.warnings().map(|warning| warning.code()).collect()
+}
+
+fn decoder_step() -> Checked {
+    let inputs = r#"cache: f32[dyn("past", 511), 8]; new: f32[dyn("seq", 16), 8];
+        weights: f32[dyn("seq", 16), dyn("total", 512)]; image: f32[dyn("h", 9)];"#;
+    let nodes = "[top, bottom] = split(image, splits=2); later = relu(image);
+        all = concat([cache, new], axis=0); doubled = concat([all, all], axis=0);
+        y = matmul(weights, all);";
+    check(&graph(inputs, "", nodes)).unwrap()
+}
+
+#[test]
+fn specialize_works_out_what_follows_and_leaves_the_rest() {
+    let whole = decoder_step();
+    assert_eq!(whole.conditions(), ["h is even", "total = past + seq"]);
+    let one_token = whole.specialize(&[("seq", 1)]).unwrap();
+    assert_eq!(one_token.conditions(), ["h is even", "total = past + 1"]);
+    let fixed = one_token.specialize(&[("total", 16)]).unwrap();
+    assert_eq!(["cache", "image"].map(|value| shown(&fixed, value)), ["f32[15, 8]", "f32[h]"]);
+    // A size that followed can still be given, but only as what it is.
+    assert_eq!(fixed.specialize(&[("past", 15)]).unwrap().graph(), fixed.graph());
+    assert_eq!(codes(&fixed.specialize(&[("past", 14)])), ["invalid_size"]);
+
+    let tight = whole.specialize(&[("past", 500)]).unwrap();
+    assert_eq!((shown(&tight, "all").as_str(), warnings(&tight)), ("f32[seq + 500, 8]", vec![]));
+    assert!(tight.specialize(&[("seq", 12)]).is_ok() && tight.specialize(&[("seq", 13)]).is_err());
+}
+
+#[test]
+fn specialize_follows_a_name_that_is_a_formula() {
+    let inputs = r#"x: f32[dyn("b", 4), dyn("n", 8)]; mask: f32[dyn("b + n", 12)];"#;
+    let checked = check(&graph(inputs, "", r#"y = reshape(x, newShape=[dyn("b * n", 32)]);"#));
+    let checked = checked.unwrap();
+    let partly = checked.specialize(&[("b", 2)]).unwrap();
+    let written = &partly.graph().nodes[0].options["newShape"];
+    assert_eq!(written, &serde_json::json!([{"name": "2 * n", "maxSize": 16}]));
+    assert_eq!(partly.conditions(), ["the size named `b + n` is n + 2"]);
+    let fixed = partly.specialize(&[("b + n", 5)]).unwrap();
+    assert_eq!(["x", "y"].map(|value| shown(&fixed, value)), ["f32[2, 3]", "f32[6]"]);
+
+    let only_a_name = checked.specialize(&[("b", 2), ("n", 3), ("b + n", 6)]).unwrap();
+    assert_eq!(
+        (shown(&only_a_name, "y").as_str(), warnings(&only_a_name)),
+        ("f32[6]", vec!["size_limit"])
+    );
+}
+
+#[test]
+fn a_cut_remembers_its_formulas() {
+    let part = decoder_step().subgraph(&["all", "doubled"], &["y", "doubled"]).unwrap();
+    let written = serde_json::to_value(&part.graph().inputs["all"].shape).unwrap();
+    assert_eq!(written, serde_json::json!([{"name": "past + seq", "maxSize": 527}, 8]));
+    assert_eq!(part.conditions(), ["total = past + seq"]);
+    for sizes in [&[("past", 15), ("seq", 1)][..], &[("past + seq", 16)], &[("total", 16)]] {
+        let fixed = part.specialize(sizes).unwrap();
+        assert_eq!(["all", "doubled"].map(|v| shown(&fixed, v)), ["f32[16, 8]", "f32[32, 8]"]);
+    }
+    assert_eq!(shown(&part.specialize(&[("seq", 1)]).unwrap(), "all"), "f32[past + 1, 8]");
+    assert!(part.specialize(&[("past + seq", 3)]).unwrap().specialize(&[("seq", 3)]).is_err());
+    assert_eq!(codes(&part.specialize(&[("h", 2)])), ["invalid_size"]);
+}
+
+#[test]
+fn a_cut_keeps_the_conditions_of_the_nodes_before_it_only() {
+    let whole = decoder_step();
+    let after = whole.subgraph(&["top"], &["top", "later"]).unwrap();
+    assert_eq!(after.conditions(), ["h is even"]);
+    assert_eq!(codes(&after.specialize(&[("h", 5)])), ["invalid_size"]);
+    let beside = whole.subgraph(&["later"], &["later"]).unwrap();
+    assert_eq!(shown(&beside.specialize(&[("h", 5)]).unwrap(), "later"), "f32[5]");
+}
+
+#[test]
+fn an_open_size_gets_its_formula_as_advice() {
+    let inputs = r#"x: f32[dyn("b", 4), dyn("n", 8), 2];"#;
+    let reshape =
+        |size: &str| check(&graph(inputs, "", &format!("y = reshape(x, newShape=[{size}, 2]);")));
+    let advice = r#"dyn("b * n", 32)"#;
+    assert!(reshape("-1").unwrap_err().to_string().contains(advice));
+    assert_eq!(warnings(&reshape(advice).unwrap()), [""; 0]);
 }

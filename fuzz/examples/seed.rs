@@ -39,6 +39,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
     }
     seed("targets", "limits", LIMITS.as_bytes())?;
+    seed("sizes", "choices", &Vec::from_iter(0..80))?;
     seed("weights", "manifest", MANIFEST.as_bytes())?;
     Ok(seed(
         "weights",

@@ -1,6 +1,7 @@
 //! What several test files share.
 #![allow(dead_code, reason = "each test file uses its own part")]
 
+pub mod brute_force;
 pub mod cases;
 pub mod random;
 pub mod user_crate;

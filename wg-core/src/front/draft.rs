@@ -4,10 +4,13 @@ use std::collections::{HashMap, HashSet};
 
 use crate::graph::Assertion;
 use crate::model::GraphJson;
+use crate::types::Symbols;
 
 pub(crate) struct Draft {
     pub graph: GraphJson,
     pub hints: Hints,
+    /// What is known of the sizes from the graph that this one was made from.
+    pub symbols: Symbols,
 }
 
 #[derive(Default)]
@@ -22,7 +25,6 @@ pub(crate) struct Hints {
 
 impl From<GraphJson> for Draft {
     fn from(graph: GraphJson) -> Self {
-        let hints = Hints::default();
-        Self { graph, hints }
+        Self { graph, hints: Hints::default(), symbols: Symbols::default() }
     }
 }

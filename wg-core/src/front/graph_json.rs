@@ -14,8 +14,9 @@ use crate::source::{Origin, Part, Place};
 
 /// `items` receives what each origin stands for.
 pub(crate) fn build(draft: Draft, mode: Mode, report: Report, items: &mut Items) -> Built {
-    let Draft { graph, hints } = draft;
+    let Draft { graph, hints, symbols } = draft;
     let mut builder = Builder::new(&graph, items.add(Item::Version), mode, report);
+    builder.inherit(symbols);
     let values = graph.inputs.len() + graph.consts.len() + graph.nodes.len();
     builder.reserve(graph.nodes.len(), values);
     for (name, input) in graph.inputs {

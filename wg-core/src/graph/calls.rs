@@ -48,7 +48,8 @@ impl Builder {
         origin: Origin,
     ) -> CheckedCall {
         let graph = &mut self.graph;
-        let used = Vec::from_iter(uses.iter().map(|used| describe(used, &graph.values)));
+        let used =
+            Vec::from_iter(uses.iter().map(|used| describe(used, &graph.values, &graph.nodes)));
         let mut context = Context {
             report: &mut self.report,
             symbols: &mut graph.symbols,
@@ -107,7 +108,7 @@ impl Builder {
     }
 }
 
-fn describe<'a>(used: &Use<'a>, values: &'a [Value]) -> Used<'a> {
+fn describe<'a>(used: &Use<'a>, values: &'a [Value], nodes: &'a [TypedNode]) -> Used<'a> {
     let Some(value) = used.value.map(|id| &values[id.0]) else {
         return Used::Unresolved;
     };
@@ -120,6 +121,7 @@ fn describe<'a>(used: &Use<'a>, values: &'a [Value]) -> Used<'a> {
         definition: (used.label.is_none() && value.naming == Naming::Written)
             .then_some(value.place),
         part: used.part,
+        producer: value.producer().and_then(|node| nodes.get(node.0)?.arguments.as_ref()),
     })
 }
 

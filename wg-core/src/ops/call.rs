@@ -44,6 +44,8 @@ pub(crate) struct Tensor<'a> {
     pub definition: Option<Place>,
     /// Where the call names it.
     pub part: Part<'static>,
+    /// The call that computes it.
+    pub producer: Option<&'a Arguments>,
 }
 
 impl<'a> Tensor<'a> {

@@ -6,8 +6,10 @@ use super::all;
 use super::bind::{Site, Used};
 use super::call::Tensor;
 use super::entry::{COMMON, Kind, Length, Op, Param};
-use crate::diagnostic::{Code, Diagnostic, Location, Quoted, Speller, nearest, one_of, squash};
-use crate::model::{DataType, Dimension, Node};
+use crate::diagnostic::{
+    Code, Diagnostic, Location, Quoted, Speller, clip, nearest, one_of, squash,
+};
+use crate::model::{DataType, Dimension, DynamicDimension, Node};
 use crate::types::Size;
 
 pub(crate) const ASSERT_TYPE: &str =
@@ -112,6 +114,19 @@ pub(super) fn corrected_value(param: &Param, value: &Value) -> Option<String> {
     }
 }
 
+/// For operands that do not broadcast, since a reduction took axes from one.
+pub(super) fn kept_dimensions(a: Tensor, b: Tensor) -> Option<String> {
+    const KEEP: &str = "keepDimensions";
+    let (reduced, other) = if a.rank() < b.rank() { (a, b) } else { (b, a) };
+    let call = reduced.producer.filter(|call| call.op.params.iter().any(|p| p.name == KEEP))?;
+    let mut sizes = other.shape().iter();
+    let lacks_axes = reduced.rank() < other.rank()
+        && reduced.shape().iter().all(|kept| sizes.any(|size| size == kept));
+    (lacks_axes && !call.flag(KEEP)).then(|| {
+        format!("axes are matched from the last; add `{KEEP}=true` to the `{}`", call.op.name)
+    })
+}
+
 /// What to write for -1, given the tensor being reshaped and the other sizes.
 pub(super) fn open_size(input: Option<Tensor>, others: &[Size]) -> String {
     let size = input.and_then(|input| {
@@ -125,18 +140,15 @@ pub(super) fn open_size(input: Option<Tensor>, others: &[Size]) -> String {
         }
         let elements = Size::product(&left);
         let size = elements.floor_div(divisor);
-        (&size * divisor == elements).then_some((size, input))
+        (&size * divisor == elements && !size.is_opaque()).then_some((size, input))
     });
     let Some((size, input)) = size else {
         return "write the size itself".to_owned();
     };
-    match size.as_dimension() {
-        Some(Dimension::Static(size)) => format!("write {size}, since {input}"),
-        Some(Dimension::Dynamic(dynamic)) => {
-            format!("write `dyn(\"{size}\", {})`, since {input}", dynamic.max_size)
+    match size.to_dimension() {
+        Dimension::Static(size) => format!("write {size}, since {input}"),
+        Dimension::Dynamic(DynamicDimension { name, max_size }) => {
+            format!("write `dyn({:?}, {max_size})`, since {input}", clip(&name))
         }
-        None => format!(
-            "it would be {size}, which `newShape` cannot say; keep each dynamic size on an axis of its own"
-        ),
     }
 }

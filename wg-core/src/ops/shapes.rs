@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::call::{Axis, Call, Tensor};
 use super::entry::Outcome;
+use super::hints;
 use crate::diagnostic::{Code, Diagnostic, list};
 use crate::source::Part;
 use crate::types::{Relation, Size, Verdict};
@@ -76,10 +77,16 @@ impl Call<'_> {
     fn stretch(&self, size: &Size, first: Axis, next: Axis) -> Outcome<Size> {
         let condition = || Relation::Broadcasts.condition(size, next.size);
         let verdict = self.demand(Relation::Broadcasts, size, next.size, condition);
-        self.accept(verdict, size, next.size, |code| {
+        let mismatch = |code| {
             self.pair_error(code, first.tensor, next.tensor, "shapes do not broadcast")
                 .advise(format_args!("{first} and {next} must be equal, or one of them 1"))
-        })?;
+        };
+        if let Some(code) = self.refusal(verdict)
+            && let Some(advice) = hints::kept_dimensions(first.tensor, next.tensor)
+        {
+            return Err(mismatch(code).advise(advice));
+        }
+        self.accept(verdict, size, next.size, mismatch)?;
         Ok(match verdict {
             Verdict::Always => size.clone(),
             _ if size.fixed().is_some() => size.clone(),

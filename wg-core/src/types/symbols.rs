@@ -1,7 +1,8 @@
 //! The dynamic sizes that a graph names. The first maximum seen for a name is the one that holds.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
+use super::inheritance::Inheritance;
 use super::needs::{Cause, Need, Needs};
 use super::size::is_word;
 use super::{Condition, Size, Symbol, Verdict};
@@ -16,17 +17,28 @@ pub(crate) struct Symbols {
     /// Names that may be formulas. They wait, since a later input may declare one of their parts.
     unread: Vec<Symbol>,
     /// What each name that reads as a formula comes to.
-    formulas: HashMap<Symbol, Size>,
+    pub(super) formulas: HashMap<Symbol, Size>,
+    pub(super) inheritance: Inheritance,
     pub needs: Needs,
 }
 
 #[derive(Clone)]
 pub(crate) struct Name {
-    pub max: u32,
-    /// A symbol, unless the name was defined to be a computed size.
+    pub symbol: Symbol,
+    /// That symbol, unless the name was defined to be a computed size.
     pub size: Size,
     /// Where the graph first has the name.
     pub first_use: Option<(Role, Place)>,
+}
+
+impl Name {
+    pub(crate) fn max(&self) -> u32 {
+        self.symbol.bounds().most as u32
+    }
+
+    pub(crate) fn is_computed(&self) -> bool {
+        self.size.as_symbol() != Some(&self.symbol)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,29 +57,25 @@ impl Symbols {
         &self.names
     }
 
-    pub(crate) fn maxima(&self) -> BTreeMap<String, u32> {
-        self.by_text.iter().map(|(text, index)| (text.clone(), self.names[*index].max)).collect()
+    /// With those that it only inherited, in no order.
+    pub(crate) fn all_names(&self) -> impl Iterator<Item = &Name> {
+        self.names.iter().chain(self.inheritance.names.values())
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<&Name> {
-        Some(&self.names[*self.by_text.get(name)?])
+        let own = self.by_text.get(name).map(|index| &self.names[*index]);
+        own.or_else(|| self.inheritance.names.get(name))
     }
 
     /// The dimension to write for a size that the graph's text computes. From now on its name
     /// stands for just that size, where a name that only reads as a formula might be only a name.
-    #[allow(dead_code, reason = "for the evaluator of expressions")]
     pub(crate) fn define(&mut self, size: &Size) -> Dimension {
         let mut dimension = size.to_dimension();
         if let (Dimension::Dynamic(dynamic), None) = (&mut dimension, size.as_symbol()) {
-            dynamic.max_size = self.define_as(dynamic, size);
+            let index = self.index_of(dynamic, Some(size));
+            dynamic.max_size = self.names[index].max();
         }
         dimension
-    }
-
-    /// Makes the name stand for `size`, unless it is known already. Gives its maximum.
-    pub(super) fn define_as(&mut self, dimension: &DynamicDimension, size: &Size) -> u32 {
-        let index = self.index_of(dimension, |_| size.clone());
-        self.names[index].max
     }
 
     /// The size, and a warning if the name already has another maximum.
@@ -92,14 +100,11 @@ impl Symbols {
         used: Option<(Role, Place)>,
     ) -> (Size, Option<Diagnostic>) {
         let DynamicDimension { name, max_size } = dimension;
-        let index = self.index_of(dimension, |unread| {
-            let size = Size::symbol(name, *max_size);
-            unread.extend(size.as_symbol().filter(|_| !is_word(name)).cloned());
-            size
-        });
-        let Name { max, size, first_use } = &mut self.names[index];
+        let index = self.index_of(dimension, None);
+        let max = self.names[index].max();
+        let Name { size, first_use, .. } = &mut self.names[index];
         *first_use = first_use.or(used);
-        let warning = (max != max_size).then(|| {
+        let warning = (max != *max_size).then(|| {
             let name = Quoted(name);
             let message = format!("{name} has the maximum {max}, so this {max_size} is ignored");
             Diagnostic::new(Code::IgnoredBound, message).advise(format_args!("write {max}"))
@@ -107,17 +112,22 @@ impl Symbols {
         (size.clone(), warning)
     }
 
-    fn index_of(
-        &mut self,
-        dimension: &DynamicDimension,
-        new_size: impl FnOnce(&mut Vec<Symbol>) -> Size,
-    ) -> usize {
-        if let Some(index) = self.by_text.get(&dimension.name) {
+    /// A new name stands for `computed`, or else for itself.
+    fn index_of(&mut self, dimension: &DynamicDimension, computed: Option<&Size>) -> usize {
+        let DynamicDimension { name: text, max_size } = dimension;
+        if let Some(index) = self.by_text.get(text) {
             return *index;
         }
-        self.by_text.insert(dimension.name.clone(), self.names.len());
-        let size = new_size(&mut self.unread);
-        self.names.push(Name { max: dimension.max_size, size, first_use: None });
+        let name = self.inheritance.names.remove(text).unwrap_or_else(|| {
+            let symbol = Symbol::named(text, *max_size);
+            if computed.is_none() && !is_word(text) {
+                self.unread.push(symbol.clone());
+            }
+            let size = computed.cloned().unwrap_or_else(|| Size::from(&symbol));
+            Name { symbol, size, first_use: None }
+        });
+        self.by_text.insert(text.clone(), self.names.len());
+        self.names.push(name);
         self.names.len() - 1
     }
 

@@ -15,7 +15,7 @@ use crate::emit::{dot, js};
 use crate::front::draft::Draft;
 use crate::graph::{Assertion, Graph, ValueId};
 use crate::model::GraphJson;
-use crate::types::TensorType;
+use crate::types::{Symbols, TensorType};
 
 /// A graph whose names, data types and shapes are right, with the type of each value.
 ///
@@ -99,8 +99,9 @@ impl Checked {
         &self,
         graph: GraphJson,
         assertions: HashMap<String, Assertion>,
+        symbols: Symbols,
     ) -> Result<Self, Diagnostics> {
-        let mut draft = Draft::from(graph);
+        let mut draft = Draft { symbols, ..Draft::from(graph) };
         draft.hints.assertions = assertions;
         let (allowed, targets) = (self.allowed.clone(), self.targets.clone());
         let pipeline = Pipeline { allowed, targets, ..Pipeline::default() };

@@ -2,10 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use serde_json::Value;
+
 use super::Checked;
 use crate::checks::sizes::{self, Choice};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Quoted, Report, one_of};
-use crate::model::{Dimension, DynamicDimension};
+use crate::graph::Assertion;
+use crate::model::{Dimension, DynamicDimension, GraphJson};
+use crate::types::{Fixed, Role, Size, Symbols};
 
 impl Checked {
     /// The graph with these dynamic sizes fixed, in inputs and in options, checked again.
@@ -14,65 +18,103 @@ impl Checked {
     /// # Errors
     ///
     /// If a name is unknown or given two sizes, if a size is 0 or past its maximum, or if the
-    /// graph is wrong at these sizes.
+    /// sizes break one of the graph's [`conditions`](Self::conditions).
     pub fn specialize(&self, sizes: &[(&str, u32)]) -> Result<Checked, Diagnostics> {
-        let mut report = Report::default();
-        let mut chosen = HashMap::new();
+        let (mut graph, mut assertions) = (self.graph().clone(), self.assertions());
+        let given = self.check_given(sizes, &mut graph)?;
+        let known = &self.typed.symbols;
+        let chosen = given.iter().filter_map(|(name, size)| Some((known.find(name)?, *size)));
+        let Choice { fixed, passed_on, faults } = sizes::choose(known, &Vec::from_iter(chosen));
+
+        let mut symbols = known.clone();
+        let mut replacements = replacements(&mut symbols, &fixed);
+        replacements.extend(given.iter().map(|(&name, &n)| (name.into(), Dimension::Static(n))));
+        replace(&mut graph, &mut assertions, &replacements);
+        let mut symbols = symbols.passed_on(&passed_on, &fixed);
+        given.keys().for_each(|name| symbols.forget(name));
+
+        // A node that is wrong at these sizes says more than a broken condition does.
+        let mut checked = self.check_derived(graph, assertions, symbols)?;
+        let mut report = Report::allowing(self.allowed.clone());
+        faults.into_iter().for_each(|fault| report.add(fault));
+        checked.warnings.extend(report.finish(&[], &Nowhere)?);
+        Ok(checked)
+    }
+
+    fn check_given<'a>(
+        &self,
+        sizes: &[(&'a str, u32)],
+        graph: &mut GraphJson,
+    ) -> Result<BTreeMap<&'a str, u32>, Diagnostics> {
+        let names = self.typed.symbols.all_names();
+        let mut maxima = BTreeMap::from_iter(names.map(|n| (n.symbol.name().to_owned(), n.max())));
+        // The checker does not read the options of an unknown operator.
+        for size in option_items(graph).filter_map(|item| DynamicDimension::from_value(item)) {
+            maxima.entry(size.name).or_insert(size.max_size);
+        }
+        let (mut given, mut report) = (BTreeMap::new(), Report::default());
         for &(name, size) in sizes {
-            if let Some(other) = chosen.insert(name, size).filter(|other| *other != size) {
+            if let Some(other) = given.insert(name, size).filter(|other| *other != size) {
                 report.add(invalid(format!("{} is given both {other} and {size}", Quoted(name))));
             }
-        }
-        // As in the checker, the first maximum holds: an input's comes before an option's.
-        let symbols = &self.typed.symbols;
-        let mut maxima = symbols.maxima();
-        let known =
-            sizes.iter().filter_map(|(name, n)| Some((symbols.find(name)?.size.clone(), *n)));
-        let Choice { values, broken } = sizes::choose(symbols, &Vec::from_iter(known));
-        for (symbol, value) in &values {
-            chosen.entry(symbol.name()).or_insert(*value as u32);
-        }
-        let mut fix = |dynamic: &DynamicDimension| {
-            maxima.entry(dynamic.name.clone()).or_insert(dynamic.max_size);
-            chosen.get(dynamic.name.as_str()).copied()
-        };
-        let (mut graph, mut assertions) = (self.graph().clone(), self.assertions());
-        let declared = graph.inputs.values_mut().flat_map(|input| &mut input.shape);
-        let asserted = assertions.values_mut().flat_map(|ty| ty.sizes.iter_mut().flatten());
-        for dimension in declared.chain(asserted) {
-            if let Dimension::Dynamic(dynamic) = dimension
-                && let Some(size) = fix(dynamic)
-            {
-                *dimension = Dimension::Static(size);
-            }
-        }
-        // A name that stays dynamic says nothing about a size that has become fixed.
-        for assertion in assertions.values_mut().filter(|assertion| !assertion.is_only_source) {
-            for size in &mut assertion.sizes {
-                size.take_if(|size| matches!(size, Dimension::Dynamic(_)));
-            }
-        }
-        let options = graph.nodes.iter_mut().flat_map(|node| &mut node.options);
-        for (_, value) in options.filter(|(key, _)| *key != "metadata") {
-            let items = match value {
-                serde_json::Value::Array(items) => items,
-                single => std::slice::from_mut(single),
-            };
-            for item in items {
-                if let Some(size) = DynamicDimension::from_value(item).and_then(|d| fix(&d)) {
-                    *item = size.into();
-                }
-            }
-        }
-        for &(name, size) in sizes {
             report.take(check_choice(name, size, &maxima));
         }
-        report.finish(&[], &Nowhere)?;
-        let fixed = self.check_derived(graph, assertions)?;
-        let mut report = Report::default();
-        broken.into_iter().for_each(|error| report.add(error));
-        report.finish(&[], &Nowhere).map(|_| fixed)
+        report.finish(&[], &Nowhere).map(|_| given)
     }
+}
+
+/// What to write for each name that changes: a number, or a shorter formula.
+fn replacements(symbols: &mut Symbols, fixed: &Fixed) -> HashMap<String, Dimension> {
+    let value = |symbol: &_| fixed.get(symbol).copied().map(Size::Fixed);
+    let changes = symbols.names().iter().filter_map(|name| {
+        // Callers know an input's size by the name that they gave it.
+        let is_in_input = matches!(name.first_use, Some((Role::Input, _)));
+        let size = symbols.formula(&name.symbol).filter(|_| !is_in_input).unwrap_or(&name.size);
+        let new = value(&name.symbol).unwrap_or_else(|| size.substitute(&value));
+        (new != *size || matches!(new, Size::Fixed(_)))
+            .then(|| (name.symbol.name().to_owned(), new))
+    });
+    let changes = Vec::from_iter(changes);
+    changes.into_iter().map(|(name, size)| (name, symbols.define(&size))).collect()
+}
+
+fn replace(
+    graph: &mut GraphJson,
+    assertions: &mut HashMap<String, Assertion>,
+    replacements: &HashMap<String, Dimension>,
+) {
+    let declared = graph.inputs.values_mut().flat_map(|input| &mut input.shape);
+    let asserted = assertions.values_mut().flat_map(|ty| ty.sizes.iter_mut().flatten());
+    for dimension in declared.chain(asserted) {
+        if let Dimension::Dynamic(dynamic) = dimension
+            && let Some(new) = replacements.get(&dynamic.name)
+        {
+            *dimension = new.clone();
+        }
+    }
+    // What an assertion says of a size that stays dynamic is passed on as a condition.
+    for assertion in assertions.values_mut().filter(|assertion| !assertion.is_only_source) {
+        for size in &mut assertion.sizes {
+            size.take_if(|size| matches!(size, Dimension::Dynamic(_)));
+        }
+    }
+    for item in option_items(graph) {
+        let new = DynamicDimension::from_value(item).and_then(|size| replacements.get(&size.name));
+        match new {
+            Some(Dimension::Static(size)) => *item = (*size).into(),
+            Some(Dimension::Dynamic(size)) => *item = size.to_value(),
+            None => {}
+        }
+    }
+}
+
+/// Each place in an option where a size can stand.
+fn option_items(graph: &mut GraphJson) -> impl Iterator<Item = &mut Value> {
+    let options = graph.nodes.iter_mut().flat_map(|node| &mut node.options);
+    options.filter(|(key, _)| *key != "metadata").flat_map(|(_, value)| match value {
+        Value::Array(items) => items,
+        single => std::slice::from_mut(single),
+    })
 }
 
 fn invalid(message: String) -> Diagnostic {

@@ -1,16 +1,19 @@
 //! Cuts part of a graph out as a graph of its own.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::Checked;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Quoted, Report};
+use crate::graph::Assertion;
 use crate::model::{Dimension, DynamicDimension, GraphJson, Node, OperandDesc};
+use crate::types::{Fixed, Name, Need, Symbols};
 
 impl Checked {
     /// The part of the graph that computes the outputs or values `to` from the values `from`.
     ///
     /// Each value of `from` that is needed becomes an input with its inferred type; a computed size
-    /// such as `n + 1` becomes a dynamic size of that name. Of the other inputs, the constants and
+    /// such as `n + 1` becomes a dynamic size of that name. The part remembers what that stands for,
+    /// and the [`conditions`](Self::conditions) of the nodes before the cut. Of the other inputs, the constants and
     /// the nodes, only those that `to` needs are kept, so an empty `from` prunes dead nodes.
     ///
     /// # Errors
@@ -27,6 +30,25 @@ impl Checked {
             outputs.extend(value.map(|value| (name.to_owned(), value.to_owned())));
         }
 
+        let mut symbols = self.typed.symbols.clone();
+        let part = self.part(&cut, outputs, &mut symbols, &mut report);
+        report.finish(&[], &Nowhere)?;
+        let earlier =
+            self.needs_before(part.inputs.keys().filter(|name| cut.contains(&***name)))?;
+        let claims = symbols.needs.list.iter().filter(|need| need.cause.is_claim());
+        let symbols = symbols.passed_on(claims.chain(&earlier), &Fixed::new());
+        self.check_derived(part, self.asserted_types(&cut), symbols)
+    }
+
+    /// `symbols` receives the names of the computed sizes at the cut.
+    fn part(
+        &self,
+        cut: &HashSet<&str>,
+        outputs: BTreeMap<String, String>,
+        symbols: &mut Symbols,
+        report: &mut Report,
+    ) -> GraphJson {
+        let whole = self.graph();
         let mut part = GraphJson {
             version: whole.version,
             name: whole.name.clone(),
@@ -39,7 +61,7 @@ impl Checked {
             if results.any(|name| needed.contains(name) && !cut.contains(name)) {
                 needed
                     .extend(typed.operands.iter().map(|operand| &*self.typed[operand.value].name));
-                part.nodes.push(self.without_cut_results(node, &cut));
+                part.nodes.push(self.without_cut_results(node, cut));
             }
         }
         part.nodes.reverse();
@@ -47,19 +69,39 @@ impl Checked {
         needed.sort_unstable();
         for name in needed {
             if cut.contains(name) || whole.inputs.contains_key(name) {
-                let input = report.take(self.as_input(name));
+                let input = report.take(self.as_input(name, symbols));
                 part.inputs.extend(input.map(|input| (name.to_owned(), input)));
             } else if let Some(constant) = whole.consts.get(name) {
                 part.consts.insert(name.to_owned(), constant.clone());
             }
         }
-        part.outputs = outputs;
-        report.finish(&[], &Nowhere)?;
-        // The others hold already, and may use names that the cut gives to no size.
+        GraphJson { outputs, ..part }
+    }
+
+    /// What the nodes that compute `values` need. The whole graph lists each need at one node only,
+    /// so these nodes are checked again by themselves.
+    fn needs_before<'a>(
+        &self,
+        values: impl Iterator<Item = &'a String>,
+    ) -> Result<Vec<Need>, Diagnostics> {
+        let outputs = BTreeMap::from_iter(values.map(|name| (format!("_{name}"), name.clone())));
+        if outputs.is_empty() || self.typed.symbols.needs.list.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (uncut, mut symbols) = (HashSet::new(), self.typed.symbols.clone());
+        let earlier = self.part(&uncut, outputs, &mut symbols, &mut Report::default());
+        let claims = symbols.needs.list.iter().filter(|need| need.cause.is_claim());
+        let symbols = symbols.passed_on(claims, &Fixed::new());
+        let earlier = self.check_derived(earlier, self.asserted_types(&uncut), symbols)?;
+        let needs = earlier.typed.symbols.needs.list.into_iter();
+        Ok(needs.filter(|need| need.cause.is_certain()).collect())
+    }
+
+    /// The assertions that give a value its type. The others hold already.
+    fn asserted_types(&self, cut: &HashSet<&str>) -> HashMap<String, Assertion> {
         let mut assertions = self.assertions();
+        assertions.retain(|name, assertion| assertion.is_only_source && !cut.contains(&**name));
         assertions
-            .retain(|name, assertion| assertion.is_only_source && !cut.contains(name.as_str()));
-        self.check_derived(part, assertions)
     }
 
     fn find<'a>(&'a self, name: &'a str, report: &mut Report) -> Option<&'a str> {
@@ -88,30 +130,19 @@ impl Checked {
         node
     }
 
-    /// Converters do give inputs sizes with names such as `past + 1`, and one name has one maximum.
-    fn declared_maximum(&self, name: &str) -> Option<u32> {
-        let mut sizes = self.graph().inputs.values().flat_map(|input| &input.shape);
-        sizes.find_map(|size| match size {
-            Dimension::Dynamic(dynamic) if dynamic.name == name => Some(dynamic.max_size),
-            _ => None,
-        })
-    }
-
-    fn as_input(&self, name: &str) -> Result<OperandDesc, Diagnostic> {
+    fn as_input(&self, name: &str, symbols: &mut Symbols) -> Result<OperandDesc, Diagnostic> {
         let Some(ty) = self.type_of(name) else {
             let message =
                 format!("{} cannot become an input, since its type is unknown", Quoted(name));
             return Err(Diagnostic::new(Code::UnknownType, message).advise(crate::ops::ASSERT_TYPE));
         };
         let sizes = ty.shape.iter().enumerate().map(|(axis, size)| {
-            size.as_dimension().unwrap_or_else(|| {
-                let name = match size.is_opaque() {
-                    true => format!("{name}[{axis}]"),
-                    false => size.to_string(),
-                };
-                let max_size = self.declared_maximum(&name).unwrap_or(size.max_dimension());
-                Dimension::Dynamic(DynamicDimension { name, max_size })
-            })
+            if !size.is_opaque() || size.fixed().is_some() {
+                return symbols.define(size);
+            }
+            let name = format!("{name}[{axis}]");
+            let max_size = symbols.find(&name).map_or(size.max_dimension(), Name::max);
+            Dimension::Dynamic(DynamicDimension { name, max_size })
         });
         let (data_type, shape) = (ty.data_type, sizes.collect());
         Ok(OperandDesc { data_type, shape })

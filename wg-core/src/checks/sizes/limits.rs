@@ -7,7 +7,7 @@ use super::wording::{self, explained, stated};
 use crate::diagnostic::limits::MAX_SIZE;
 use crate::diagnostic::{Code, Diagnostic, Quoted, list};
 use crate::types::conditions::Group;
-use crate::types::{Cause, Condition, Need, Size, Symbol};
+use crate::types::{Cause, Condition, Need, Role, Size, Symbol};
 
 impl Judge<'_> {
     /// Gives the variables that have only one value.
@@ -15,12 +15,14 @@ impl Judge<'_> {
         self.element_limit(needs);
         let pinned = group.pinned(&mut self.fuel);
         if needs.iter().any(|need| need.condition.is_ceiling()) {
-            for variable in 0..group.symbols.len() {
-                if self.is_chosen(&group.symbols[variable])
-                    && let Some(largest) = group.capped(variable, &mut self.fuel)
-                {
-                    self.ceiling(group, needs, variable, largest);
-                }
+            // A size that only options have follows from the others, and so does its limit.
+            let is_declared = |variable: &usize| {
+                let name = self.symbols.find(group.symbols[*variable].name());
+                !matches!(name.and_then(|name| name.first_use), Some((Role::Option, _)))
+            };
+            let (declared, others): (Vec<_>, _) = (0..group.symbols.len()).partition(is_declared);
+            if !self.ceilings(group, needs, declared) {
+                self.ceilings(group, needs, others);
             }
         }
         for &(variable, value) in &pinned {
@@ -40,8 +42,22 @@ impl Judge<'_> {
     /// Whether the user gave the symbol a range to choose from. A formula's follows from its parts.
     pub(super) fn is_chosen(&self, symbol: &Symbol) -> bool {
         let name = self.symbols.find(symbol.name());
-        name.is_some_and(|name| name.size.as_symbol() == Some(symbol) && name.max > 1)
+        name.is_some_and(|name| name.size.as_symbol() == Some(symbol) && name.max() > 1)
             && self.symbols.formula(symbol).is_none()
+    }
+
+    /// Gives whether any of the variables has one.
+    fn ceilings(&mut self, group: &mut Group, needs: &[&Need], variables: Vec<usize>) -> bool {
+        let mut is_any_capped = false;
+        for variable in variables {
+            if self.is_chosen(&group.symbols[variable])
+                && let Some(largest) = group.capped(variable, &mut self.fuel)
+            {
+                self.ceiling(group, needs, variable, largest);
+                is_any_capped = true;
+            }
+        }
+        is_any_capped
     }
 
     fn ceiling(&mut self, group: &Group, needs: &[&Need], variable: usize, largest: i128) {
@@ -55,11 +71,12 @@ impl Judge<'_> {
         self.warn_of_limit(summary, &culprits, advice);
     }
 
-    /// Says nothing of a limit that the user has allowed, or that another graph passed on.
+    /// Says nothing of a limit that the user has allowed or chosen, or that another graph passed on.
     pub(super) fn warn_of_limit(&mut self, summary: String, culprits: &[&Need], advice: String) {
         let is_known = |need: &&Need| matches!(need.cause, Cause::Waived(_) | Cause::Inherited);
         if let Some((first, others)) = culprits.split_first()
             && !culprits.iter().any(is_known)
+            && !self.symbols.needs.are_partly_fixed
         {
             let warning = Diagnostic::new(Code::SizeLimit, summary).note(stated(first));
             self.report.add(explained(wording::at(warning, first), others).advise(advice));

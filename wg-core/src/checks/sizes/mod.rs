@@ -21,6 +21,7 @@ struct Judge<'a> {
 
 /// Claims that prove false are dropped from the graph, so that it can still be specialized.
 pub(crate) fn check(graph: &mut Graph, report: &mut Report) {
+    graph.symbols.settle_inheritance();
     if graph.symbols.is_empty() {
         return;
     }

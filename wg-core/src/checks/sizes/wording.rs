@@ -14,7 +14,7 @@ pub(super) fn stated(Need { condition, cause, .. }: &Need) -> String {
         Cause::Declaration => format!("the type needs `{condition}`"),
         Cause::Formula(name) => format!("the name {} reads as a formula", Quoted(name.name())),
         Cause::Assertion => format!("the assertion says `{condition}`"),
-        Cause::Inherited => format!("the whole graph needs `{condition}`"),
+        Cause::Inherited => format!("the original graph needs `{condition}`"),
     }
 }
 

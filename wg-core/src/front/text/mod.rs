@@ -24,7 +24,7 @@ pub(crate) fn lower<'t>(
     report: &mut Report,
 ) -> (Draft, Origins<'t>) {
     let mut draft = Draft::from(GraphJson::empty());
-    let Draft { graph, hints } = &mut draft;
+    let Draft { graph, hints, .. } = &mut draft;
     if let Some(header) = &file.header {
         graph.name = Some(header.title.text.to_string());
         graph.quantized = header.quantized;

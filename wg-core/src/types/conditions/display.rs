@@ -1,9 +1,9 @@
 //! Conditions as users read them: `total = past + seq`, `h is even`, `seq <= 512`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fmt;
 
-use super::Condition;
+use super::{Condition, Fuel, Group};
 use crate::diagnostic::limits::MAX_SIZE;
 use crate::diagnostic::list;
 use crate::types::Size;
@@ -47,25 +47,15 @@ fn write_comparison(f: &mut fmt::Formatter<'_>, size: &Size, signs: [&str; 2]) -
     }
 }
 
-/// The conditions in words, without those that a stricter one of the same form implies.
-pub(crate) fn summary<'a>(conditions: impl IntoIterator<Item = &'a Condition>) -> Vec<String> {
-    let mut kept: Vec<&Condition> = Vec::new();
-    let mut inequalities = HashMap::new();
+/// The conditions in words, each once, and without the inequalities that follow from the others.
+pub(crate) fn summary(conditions: &[Condition]) -> Vec<String> {
     let mut seen = HashSet::from([Condition::ALWAYS]);
-    for condition in conditions.into_iter().filter(|&condition| seen.insert(condition.clone())) {
-        if let Condition::NotNegative(size) = condition {
-            let (terms, constant) = size.parts();
-            let (index, strictest) = inequalities.entry(terms).or_insert((kept.len(), constant));
-            if let Some(earlier) = kept.get_mut(*index) {
-                if constant < *strictest {
-                    (*earlier, *strictest) = (condition, constant);
-                }
-                continue;
-            }
-        }
-        kept.push(condition);
-    }
-    kept.into_iter().map(Condition::to_string).collect()
+    let distinct = Vec::from_iter(conditions.iter().filter(|&c| seen.insert(c.clone())));
+    let fuel = &mut Fuel::default();
+    let groups = Group::split(&distinct).into_iter();
+    let mut kept = Vec::from_iter(groups.flat_map(|group| group.essential_members(fuel)));
+    kept.sort_unstable();
+    kept.into_iter().map(|member| distinct[member].to_string()).collect()
 }
 
 #[cfg(test)]

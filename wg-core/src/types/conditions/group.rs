@@ -108,6 +108,21 @@ impl Group {
         culprits
     }
 
+    /// The members, but for inequalities that follow from the others.
+    pub(super) fn essential_members(mut self, fuel: &mut Fuel) -> Vec<usize> {
+        for position in (0..self.members.len()).rev() {
+            let Condition::NotNegative(size) = &self.conditions[position] else { continue };
+            let opposite = Condition::at_most(&(size + 1), &Size::Fixed(0));
+            let condition = std::mem::replace(&mut self.conditions[position], opposite);
+            self.conditions[position] = match self.solve_with(&self.conditions, &[], fuel) {
+                Answer::Impossible => Condition::ALWAYS,
+                Answer::Found(_) | Answer::Undecided => condition,
+            };
+        }
+        let members = self.members.into_iter().zip(self.conditions);
+        members.filter(|(_, kept)| *kept != Condition::ALWAYS).map(|(member, _)| member).collect()
+    }
+
     /// The largest value that works for `variable`, if it is a ceiling that keeps it from more.
     pub(crate) fn capped(&mut self, variable: usize, fuel: &mut Fuel) -> Option<i128> {
         let size = self.variable(variable);

@@ -25,7 +25,7 @@ pub(super) fn digest(value: impl Hash) -> u64 {
 }
 
 impl Symbol {
-    pub(super) fn named(name: &str, max: u32) -> Self {
+    pub(in crate::types) fn named(name: &str, max: u32) -> Self {
         let bounds = Bounds::new(1, max.into());
         Self(Arc::new(Facts { name: name.into(), identity: digest(name), bounds }))
     }
