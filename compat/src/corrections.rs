@@ -4,8 +4,8 @@
 
 use crate::difference::Difference;
 use crate::reading::Mode;
-use crate::respellings;
 use crate::sample::Sample;
+use crate::{literals, respellings};
 
 pub struct Correction {
     pub reason: &'static str,
@@ -14,12 +14,20 @@ pub struct Correction {
 
 pub const CORRECTIONS: &[Correction] = &[
     Correction {
-        reason: "the graph is valid at no size: the release refuses to specialize it to any",
+        reason: "the graph is valid at no size: the release refuses all sizes that were tried",
         explains: |difference, sample, mode| {
             matches!(difference, Difference::Refused(refusal) if !refusal.codes.is_empty())
                 && matches!(mode, Mode::Check(_) | Mode::Json(_))
                 && sample.is_valid_at_no_size()
         },
+    },
+    Correction {
+        reason: "a literal was rounded to an f64 and again to an f32, and so missed the nearest",
+        explains: |difference, sample, _| literals::rounded_twice(difference, sample),
+    },
+    Correction {
+        reason: "a large number with a fraction was rounded to fit an integer type",
+        explains: |difference, sample, _| literals::lost_fraction(difference, sample),
     },
     Correction {
         reason: "a GRU without `resetAfter` got rustnn's default, which is not the specification's",

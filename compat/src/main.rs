@@ -3,6 +3,7 @@
 
 mod corrections;
 mod difference;
+mod literals;
 mod random_text;
 mod reading;
 mod respellings;

@@ -25,7 +25,7 @@ const ALLOWABLE: [&str; 9] = [
 ];
 
 /// The most assignments of sizes that are tried on one graph.
-const MOST_ASSIGNMENTS: u64 = 20_000;
+const MOST_ASSIGNMENTS: usize = 20_000;
 
 pub struct Sample {
     pub id: String,
@@ -59,8 +59,8 @@ impl Sample {
         modes
     }
 
-    /// Whether the release refuses every assignment of the dynamic sizes. False if there are too
-    /// many to try.
+    /// Whether the release refuses every assignment of the dynamic sizes, or if those are too many,
+    /// every assignment of likely values. False if even those are too many to try.
     pub fn is_valid_at_no_size(&self) -> bool {
         *self.is_valid_at_no_size.get_or_init(|| self.lenient.as_ref().is_some_and(fails_always))
     }
@@ -68,16 +68,29 @@ impl Sample {
 
 fn fails_always(checked: &Checked) -> bool {
     let maxima = maxima(checked.graph());
-    let count = maxima.values().fold(1_u64, |count, &max| count.saturating_mul(max.into()));
-    let fails = |mut number: u64| {
-        let sizes = maxima.iter().map(|(name, &max)| {
-            let size = (number % u64::from(max)) as u32 + 1;
-            number /= u64::from(max);
+    let count = maxima.values().fold(1_usize, |count, &max| count.saturating_mul(max as usize));
+    let values = |&max: &u32| match count <= MOST_ASSIGNMENTS {
+        true => Vec::from_iter(1..=max),
+        false => likely_values(max),
+    };
+    let values = Vec::from_iter(maxima.values().map(values));
+    let count = values.iter().fold(1_usize, |count, values| count.saturating_mul(values.len()));
+    let fails = |mut number: usize| {
+        let sizes = maxima.keys().zip(&values).map(|(name, values)| {
+            let size = values[number % values.len()];
+            number /= values.len();
             (name.as_str(), size)
         });
         checked.specialize(&Vec::from_iter(sizes)).is_err()
     };
     !maxima.is_empty() && count <= MOST_ASSIGNMENTS && (0..count).all(fails)
+}
+
+/// The eight at either end of the range, and the powers of two.
+fn likely_values(max: u32) -> Vec<u32> {
+    let ends = (0..8).flat_map(|step| [1 + step, max.saturating_sub(step)]);
+    let values = BTreeSet::from_iter(ends.chain((0..32).map(|power| 1 << power)));
+    values.into_iter().filter(|value| (1..=max).contains(value)).collect()
 }
 
 /// The first maximum of each dynamic size, in the inputs and then in the options.
