@@ -100,9 +100,9 @@ const FAULTS: &[Fault] = &[
         remedy: Rewrite(numbers::clamp_by_constants),
     },
     Fault {
-        operators: &["softplus", "reduceLogSumExp"],
+        operators: &["softplus", "reduceLogSumExp", "reduceProduct"],
         applies: |call| call.is_on(&[Float16]),
-        found: "in f16 the exponential overflows, though the result would fit",
+        found: "a step on the way overflows f16, though the result would fit",
         remedy: ComputeIn(Float32),
     },
     // Reductions.
