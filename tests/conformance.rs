@@ -155,8 +155,13 @@ fn checking_the_parsed_graph_agrees_with_checking_the_text() {
             continue;
         };
         let (from_text, from_graph) = (check(&case.source), parsed.check());
-        // Only text has assertions.
-        if common::codes(&from_text) != ["type_assertion"] {
+        // Only text has assertions, tests and functions that are never called. And a flat graph
+        // that is not checked has its words whole.
+        let is_text_only = match &from_text {
+            Ok(_) => case.source.contains(".shape"),
+            Err(_) => ["assert(", "test \"", "fn "].iter().any(|item| case.source.contains(item)),
+        };
+        if !is_text_only && common::codes(&from_text) != ["type_assertion"] {
             let graphs = [from_text, from_graph].map(|result| result.ok().map(|c| c.into_graph()));
             assert_eq!(graphs[0], graphs[1], "{}", case.id);
         }

@@ -109,7 +109,7 @@ fn nested_calls_get_names_that_collide_with_none() {
 #[test]
 fn one_mistake_gives_one_error() {
     let nodes = [
-        ("y = mul(x, 2.0);", "literal_operand"),
+        ("y = matmul(x, 2.0);", "literal_operand"),
         ("y = reshape(x, []);", "literal_operand"),
         ("y = concat([x, [x]], axis=0);", "literal_operand"),
         ("y = add(x, true);", "literal_operand"),
@@ -143,7 +143,7 @@ fn one_mistake_gives_one_error() {
         ("[a, y] = splitx, splits=[1, 1], axis=0);", "syntax"),
         ("y = relu[x];", "syntax"),
         ("a\u{a0}= relu(x); y = relu(a);", "syntax"),
-        ("y = x-x;", "invalid_name"),
+        ("a-b = relu(x); y = relu(a-b);", "invalid_name"),
     ];
     for (nodes, code) in nodes {
         assert_eq!(codes(&check(&graph("x: f32[2];", "", nodes))), [code], "{nodes}");

@@ -16,7 +16,10 @@ fn assert_survives_printing(checked: &Checked) {
     let [before, after] = [checked, &again].map(|c| serde_json::to_string(c.graph()).unwrap());
     assert!(before == after, "{text}");
     for node in &checked.graph().nodes {
-        assert_eq!(checked.type_of(&node.id), again.type_of(&node.id));
+        // As text, since a computed size comes back as a name that reads as its formula.
+        let [before, after] =
+            [checked, &again].map(|c| c.type_of(&node.id).map(|ty| ty.to_string()));
+        assert_eq!(before, after);
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Case {
     pub source: String,
     pub expect: Verdict,
     pub target: Option<String>,
+    #[serde(default)]
+    pub set: BTreeMap<String, Value>,
     pub line: Option<usize>,
     pub code: Option<String>,
     pub errors: Option<usize>,
@@ -57,7 +59,11 @@ impl Case {
     }
 
     pub fn options(&self) -> Options {
-        self.target.iter().fold(Options::new(), |options, target| options.target(target))
+        let options = self.set.iter().fold(Options::new(), |options, (name, value)| match value {
+            Value::String(expression) => options.set(name, expression),
+            other => options.set(name, other),
+        });
+        self.target.iter().fold(options, |options, target| options.target(target))
     }
 
     pub fn check(&self) -> Result<Checked, Diagnostics> {

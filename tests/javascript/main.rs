@@ -21,8 +21,8 @@ fn to_js(text: &str) -> String {
 #[test]
 fn a_module_reads_like_the_graph() {
     let text = r#"webnn_graph "sample" v1 {
-        inputs { x: f32[1, 1, 4, 4]; ids: i64[2]; spare: f32[1]; }
-        consts { w: f32[2, 1, 3, 3] @scalar(0.1); b: f32[2] @values([1, -0.5]); }
+        inputs { ids: i64[2]; spare: f32[1]; x: f32[1, 1, 4, 4]; }
+        consts { b: f32[2] @values([1, -0.5]); w: f32[2, 1, 3, 3] @scalar(0.1); }
         nodes {
             features = conv2d(x, w, b, autoPad="same-upper", strides=[2, 2], inputLayout="nchw");
             [class, rest] = split(features, splits=2, axis=1, label="halves");

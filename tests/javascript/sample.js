@@ -11,9 +11,9 @@ export async function build(context, weights) {
     x: { dataType: "float32", shape: [1, 1, 4, 4] },
   };
   const outputs = {
-    ids: { dataType: "int64", shape: [2] },
-    limited: { dataType: "int64", shape: [2] },
     y: { dataType: "float32", shape: [2, 2] },
+    limited: { dataType: "int64", shape: [2] },
+    ids: { dataType: "int64", shape: [2] },
   };
 
   const builder = new MLGraphBuilder(context);
@@ -43,6 +43,6 @@ export async function build(context, weights) {
   const limited = builder.clamp(ids, { maxValue: 9007199254740993n, label: "limited" }); // i64[2]
 
   const ids_1 = builder.identity(ids, { label: "ids" });
-  const graph = await builder.build({ ids: ids_1, limited, y });
+  const graph = await builder.build({ y, limited, ids: ids_1 });
   return { graph, inputs, outputs };
 }

@@ -7,10 +7,10 @@ fn main() {
             constants { k: f32[]; }
             nodes {
                 a = relu(x)
-                b = a + x;
+                b = a ^ x;
                 c = softmax(a axis = 1);
                 d = softmax(a, 1);
-                e = mul(a, 2.0);
+                e = matmul(a, 2.0);
                 f = elu(a, alpha = 1.0f32);
                 g = softmax(a, axis = 0, axis = 1);
                 h = elu(a, alpha = 1 .5);

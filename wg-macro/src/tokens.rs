@@ -1,6 +1,6 @@
 //! Turns a macro's tokens back into graph text, without looking at their positions.
 
-use proc_macro::{Delimiter, Literal, Span, TokenTree};
+use proc_macro::{Delimiter, Group, Literal, Punct, Spacing, Span, TokenTree};
 use wg_core::compiler::quote;
 
 use crate::messages::Errors;
@@ -46,7 +46,9 @@ impl Tokens {
                         Delimiter::Parenthesis => Some(('(', ')')),
                         Delimiter::Bracket => Some(('[', ']')),
                         Delimiter::Brace => Some(('{', '}')),
-                        Delimiter::None => None,
+                        // A `macro_rules!` fragment such as `$n:expr` is one operand.
+                        Delimiter::None if tokens.stands_alone(trees.as_slice().first()) => None,
+                        Delimiter::None => is_compound(&group).then_some(('(', ')')),
                     };
                     if let Some((opening, _)) = brackets {
                         tokens.punctuation(opening, group.span_open());
@@ -70,6 +72,16 @@ impl Tokens {
             self.text.push(' ');
         }
         self.spans.push((self.text.len(), span));
+    }
+
+    /// Whether no operator is beside what comes now, if `next` follows it.
+    fn stands_alone(&self, next: Option<&TokenTree>) -> bool {
+        let ends = |punct: &Punct| {
+            ",;:".contains(punct.as_char()) || *punct == '=' && punct.spacing() == Spacing::Alone
+        };
+        self.text.ends_with(['{', '}', '[', '(', ',', ';', '='])
+            && !["==", "!=", "<=", ">="].iter().any(|sign| self.text.ends_with(sign))
+            && next.is_none_or(|next| matches!(next, TokenTree::Punct(punct) if ends(punct)))
     }
 
     fn word(&mut self, word: &str, span: Span) {
@@ -110,6 +122,19 @@ impl Tokens {
         let after = self.spans.partition_point(|(start, _)| *start <= offset);
         self.spans.get(after.saturating_sub(1)).map_or_else(Span::call_site, |(_, span)| *span)
     }
+}
+
+/// Whether a fragment has an operator between two operands. A signed number, a type or a whole
+/// item has none.
+fn is_compound(fragment: &Group) -> bool {
+    let trees = Vec::from_iter(fragment.stream());
+    let signs = String::from_iter(trees.iter().skip(1).filter_map(|tree| match tree {
+        TokenTree::Punct(punct) => Some(punct.as_char()),
+        _ => None,
+    }));
+    let has_operator = signs.contains(['+', '-', '*', '/', '%', '<', '>', '&', '|'])
+        || ["==", "!=", ".."].iter().any(|sign| signs.contains(sign));
+    has_operator && !signs.contains([';', ':'])
 }
 
 pub(crate) fn string_literal(literal: &Literal) -> Option<syn::LitStr> {

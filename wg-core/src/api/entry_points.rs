@@ -6,6 +6,7 @@ use crate::api::checked::Checked;
 use crate::api::files::read_text;
 use crate::api::options::Options;
 use crate::api::pipeline::{Accepted, Format, Outcome, Pipeline};
+use crate::api::sources::Access;
 use crate::diagnostic::{Diagnostic, Diagnostics, Level};
 use crate::model::GraphJson;
 use crate::source::Source;
@@ -38,7 +39,7 @@ pub fn check(text: &str) -> Result<Checked, Diagnostics> {
 ///
 /// Every mistake in the text, or one in the settings.
 pub fn check_with(text: &str, options: &Options) -> Result<Checked, Diagnostics> {
-    run(options, |pipeline| pipeline.read(Source { text, name: None }, Format::Text))
+    run(options, None, |pipeline| pipeline.read(Source { text, name: None }, Format::Text))
 }
 
 /// Reads and checks a graph in webnn-graph's JSON. Diagnostics have lines and columns.
@@ -47,7 +48,7 @@ pub fn check_with(text: &str, options: &Options) -> Result<Checked, Diagnostics>
 ///
 /// Every mistake in the JSON, or one in the settings.
 pub fn check_json(json: &str, options: &Options) -> Result<Checked, Diagnostics> {
-    run(options, |pipeline| pipeline.read(Source { text: json, name: None }, Format::Json))
+    run(options, None, |pipeline| pipeline.read(Source { text: json, name: None }, Format::Json))
 }
 
 /// Reads and checks a `.webnn` or `.json` file, as `include_wg!` does. Diagnostics name the path.
@@ -60,7 +61,7 @@ pub fn check_file(path: impl AsRef<Path>, options: &Options) -> Result<Checked, 
     let name = path.display().to_string();
     let text = read_text(path, &name).map_err(Diagnostics::single)?;
     let source = Source { text: &text, name: Some(&name) };
-    run(options, |pipeline| pipeline.read(source, Format::of_path(path)))
+    run(options, path.parent(), |pipeline| pipeline.read(source, Format::of_path(path)))
 }
 
 impl GraphJson {
@@ -81,7 +82,7 @@ impl GraphJson {
     /// Every mistake in the graph, or one in the settings.
     pub fn check_with(&self, options: &Options) -> Result<Checked, Diagnostics> {
         self.check_nesting().map_err(|(error, _)| Diagnostics::single(error))?;
-        run(options, |pipeline| pipeline.check_draft(self.clone().into()))
+        run(options, None, |pipeline| pipeline.check_draft(self.clone().into()))
     }
 }
 
@@ -96,8 +97,10 @@ fn recall_settings(found: Diagnostic) -> Diagnostic {
     ))
 }
 
+/// `folder` is the one that the graph's file is in.
 fn run(
     options: &Options,
+    folder: Option<&Path>,
     stages: impl FnOnce(&Pipeline) -> Outcome,
 ) -> Result<Checked, Diagnostics> {
     let (allowed, weights) = options.prepare(Path::new("")).map_err(Diagnostics::single)?;
@@ -105,9 +108,14 @@ fn run(
         allowed,
         targets: options.open_targets(Path::new("")).map_err(Diagnostics::single)?,
         catalog: weights.as_ref().map(|weights| &weights.catalog),
+        settings: &options.settings,
+        access: Access {
+            folder: folder.or(options.root.as_deref()).map(Path::to_owned),
+            root: options.root.clone(),
+        },
         ..Pipeline::default()
     };
-    let Accepted { mut graph, extents, warnings } = stages(&pipeline)?;
+    let Accepted { mut graph, extents, warnings, .. } = stages(&pipeline)?;
     if let Some(weights) = weights.as_ref().filter(|_| options.embed) {
         weights.embed(&mut graph.json, &extents).map_err(Diagnostics::single)?;
     }

@@ -7,6 +7,7 @@ mod entry_points;
 pub(crate) mod files;
 pub(crate) mod options;
 pub(crate) mod pipeline;
+mod sources;
 mod target_files;
 mod weights_files;
 

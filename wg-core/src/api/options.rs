@@ -1,5 +1,6 @@
 //! The macros' settings, for use at run time.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use super::target_files;
@@ -16,6 +17,9 @@ pub struct Options {
     targets: Vec<String>,
     weights: Option<PathBuf>,
     pub(crate) embed: bool,
+    /// Each parameter that is set, with its expression.
+    pub(crate) settings: Vec<(String, String)>,
+    pub(crate) root: Option<PathBuf>,
 }
 
 impl Options {
@@ -55,6 +59,24 @@ impl Options {
     #[must_use]
     pub fn embed(mut self) -> Self {
         self.embed = true;
+        self
+    }
+
+    /// Replaces the written value of a parameter; later parameters follow from it. `value` is
+    /// read as an expression, so `"f16"` is a data type and `"\"a\""` a string.
+    #[must_use]
+    pub fn set(mut self, name: &str, value: impl Display) -> Self {
+        self.settings.retain(|(other, _)| other != name);
+        self.settings.push((name.to_owned(), value.to_string()));
+        self
+    }
+
+    /// Lets text that is given to [`check_with`](crate::check_with) name files, by paths that
+    /// start from this folder. No file outside it is opened, by [`check_file`](crate::check_file)
+    /// either.
+    #[must_use]
+    pub fn root(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.root = Some(folder.into());
         self
     }
 

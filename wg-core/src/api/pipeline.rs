@@ -1,17 +1,18 @@
 //! Runs the stages in order. Every macro form and every run-time entry point comes through here.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::sources::{Access, Sources};
 use crate::checks::targets::{self, Target};
 use crate::checks::weights::{self, Catalog, Extents};
 use crate::checks::{node_ids, sizes, usage, values};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Locator, Nowhere, Report};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Locator, Nowhere, Quoted, Report};
 use crate::front::draft::Draft;
 use crate::front::source_map::{Items, SourceMap};
-use crate::front::{Built, graph_json, json, text};
+use crate::front::text::{self, Evaluated, Parameter, Program};
+use crate::front::{Built, graph_json, json};
 use crate::graph::{Graph, Mode};
 use crate::source::Source;
-use crate::syntax;
 
 /// How a graph is written.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,6 +40,9 @@ pub(crate) struct Pipeline<'a> {
     pub warn_unused: bool,
     pub targets: Vec<Target>,
     pub catalog: Option<&'a Catalog>,
+    /// Each parameter that is set, with its expression.
+    pub settings: &'a [(String, String)],
+    pub access: Access,
 }
 
 /// A graph in which no stage found an error.
@@ -46,42 +50,80 @@ pub(crate) struct Accepted {
     pub graph: Graph,
     pub extents: Extents,
     pub warnings: Vec<Diagnostic>,
+    pub parameters: Vec<Parameter>,
+    /// The files that the text named.
+    pub used_files: Vec<PathBuf>,
 }
 
 pub(crate) type Outcome = Result<Accepted, Diagnostics>;
 
 impl Pipeline<'_> {
     pub(crate) fn read(&self, source: Source, format: Format) -> Outcome {
-        let (body, sources) = (source.body(), &[source]);
-        let mut report = Report::allowing(self.allowed.clone());
+        let body = source.body();
         match format {
-            Format::Text => match syntax::parse(body, &mut report) {
-                Ok(file) => {
-                    let (draft, origins) = text::lower(&file, body, &mut report);
-                    self.build(draft, report, &|| origins.source_map(), sources)
-                }
-                Err(error) => Err(report.fail(error, sources, &Nowhere)),
-            },
+            Format::Text => self.read_text(&Sources::new(source, self.settings, &self.access)),
             Format::Json => match json::read_graph(body) {
-                Ok(graph) => self.build(graph.into(), report, &|| json::source_map(body), sources),
-                Err(error) => Err(report.fail(error, sources, &Nowhere)),
+                Ok(graph) => self.build(graph.into(), &|| json::source_map(body), &[source]),
+                Err(error) => Err(self.report().fail(error, &[source], &Nowhere)),
             },
         }
     }
 
     /// For a graph that came from no text.
     pub(crate) fn check_draft(&self, draft: Draft) -> Outcome {
-        self.build(draft, Report::allowing(self.allowed.clone()), &SourceMap::default, &[])
+        self.build(draft, &SourceMap::default, &[])
+    }
+
+    fn report(&self) -> Report {
+        Report::allowing(self.allowed.clone())
+    }
+
+    /// A flat graph means what it always has. Only other text is read for expressions.
+    fn read_text(&self, sources: &Sources) -> Outcome {
+        let (is_checked, mut report) = (!self.is_unchecked, self.report());
+        if self.settings.is_empty()
+            && let Some(program) = Program::flat(sources.main())
+        {
+            let evaluated = text::evaluate(&program, &[], is_checked, &report);
+            if !evaluated.built.report.has_errors() {
+                return self.finish_text(evaluated, sources);
+            }
+        }
+        let read = Program::load(sources.main(), sources, &mut report).and_then(|mut program| {
+            let settings =
+                sources.settings().map(|(text, name_length)| program.setting(text, name_length));
+            Ok((settings.collect::<Result<Vec<_>, _>>()?, program))
+        });
+        match read {
+            Ok((settings, program)) => {
+                self.finish_text(text::evaluate(&program, &settings, is_checked, &report), sources)
+            }
+            Err(error) => Err(report.fail(error, &sources.all(), &Nowhere)),
+        }
+    }
+
+    fn finish_text(
+        &self,
+        Evaluated { built, origins, parameters }: Evaluated,
+        sources: &Sources,
+    ) -> Outcome {
+        let accepted = self.finish(built, &sources.all(), &origins)?;
+        Ok(Accepted { parameters, used_files: sources.used_paths(), ..accepted })
     }
 
     fn build(
         &self,
         draft: Draft,
-        report: Report,
         source_map: &dyn Fn() -> SourceMap,
         sources: &[Source],
     ) -> Outcome {
-        let mut items = Items::new(source_map);
+        let (mut items, mut report) = (Items::new(source_map), self.report());
+        if let Some((name, _)) = self.settings.first() {
+            let message = format!("the graph has no parameter {}", Quoted(name));
+            report.add(
+                Diagnostic::new(Code::InvalidSetting, message).note("only graph text has `params`"),
+            );
+        }
         let built = match self.is_unchecked {
             true => Built {
                 report,
@@ -93,13 +135,23 @@ impl Pipeline<'_> {
     }
 
     fn finish(&self, mut built: Built, sources: &[Source], locator: &dyn Locator) -> Outcome {
-        let extents = if self.is_unchecked { Extents::new() } else { self.check_whole(&mut built) };
+        let extents = if self.is_unchecked || !built.is_whole {
+            Extents::new()
+        } else {
+            self.check_whole(&mut built)
+        };
         let warnings = built.report.finish(sources, locator)?;
-        Ok(Accepted { graph: built.graph, extents, warnings })
+        Ok(Accepted {
+            graph: built.graph,
+            extents,
+            warnings,
+            parameters: Vec::new(),
+            used_files: Vec::new(),
+        })
     }
 
     /// The checks that need all of the graph.
-    fn check_whole(&self, Built { graph, report, outputs_block }: &mut Built) -> Extents {
+    fn check_whole(&self, Built { graph, report, outputs_block, .. }: &mut Built) -> Extents {
         node_ids::check(graph, report);
         sizes::check(graph, report);
         usage::check_outputs(graph, *outputs_block, report);

@@ -85,10 +85,10 @@ pub(crate) fn warn_unused(graph: &Graph, report: &mut Report) {
         let is_written = |id: &&ValueId| graph[**id].naming == Naming::Written;
         let others = reached[1..].iter().filter(is_written).count();
         let (Value { name, naming, .. }, place) = match graph[id].producer().map(|n| &graph[n]) {
-            Some(node) => {
+            Some(node) if node.results().len() > 1 => {
                 (&graph[node.results().next().unwrap_or(id)], node.origin.part(Part::Results))
             }
-            None => (&graph[id], graph[id].place),
+            _ => (&graph[id], graph[id].place),
         };
         let mut message = match naming {
             Naming::Written => format!("no output needs {}", Quoted(name)),

@@ -12,6 +12,15 @@ pub(crate) const MAX_TEXT_BYTES: usize = 256 * MIB;
 pub(crate) const MAX_FILL_BYTES: usize = 256 * MIB;
 /// Bytes made from all of a graph's `@scalar`s, or a few lines could exhaust memory.
 pub(crate) const MAX_TOTAL_FILL_BYTES: usize = 512 * MIB;
+/// Nodes that text with expressions may expand to.
+pub(crate) const MAX_NODES: usize = 1_000_000;
+/// Calls of functions that are open at once.
+pub(crate) const MAX_CALLS: usize = 64;
+/// Steps of evaluation, beyond what the text's length and the nodes that it makes earn.
+pub(crate) const MAX_STEPS: usize = 12_000_000;
+/// Bytes of the lists and strings that evaluation makes, kept or not.
+pub(crate) const MAX_MADE_BYTES: usize = 512 * MIB;
+pub(crate) const MAX_USED_FILES: usize = 256;
 /// Errors, or warnings, that are printed.
 pub(crate) const MAX_SHOWN: usize = 50;
 

@@ -80,6 +80,18 @@ impl Diagnostic {
         self.edit(|details| details.location = Some(location.into()))
     }
 
+    pub(crate) fn recoded(self, code: Code) -> Self {
+        self.edit(|details| details.code = code)
+    }
+
+    /// What it points at, if that is a span and its report is not finished.
+    pub(crate) fn span(&self) -> Option<crate::source::Span> {
+        match self.0.location {
+            Some(Location::Span(span)) => Some(span),
+            _ => None,
+        }
+    }
+
     /// Starts the summary with what it is about, as in "matmul: ...".
     pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
         self.edit(|details| details.summary = format!("{subject}: {}", details.summary))

@@ -3,7 +3,7 @@
 use super::{Code, Diagnostic, Diagnostics, Locator, Speller, locate};
 use crate::source::Source;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Report {
     diagnostics: Vec<Diagnostic>,
     errors: usize,
@@ -47,6 +47,10 @@ impl Report {
 
     pub(crate) fn has_errors(&self) -> bool {
         self.errors > 0
+    }
+
+    pub(crate) fn into_first_error(self) -> Option<Diagnostic> {
+        self.diagnostics.into_iter().find(Diagnostic::is_error)
     }
 
     /// Ends the report with an error past which nothing can be read.

@@ -5,7 +5,7 @@
 const BUDGET: usize = 8_000_000;
 
 /// Finds near names until its budget is spent.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Speller {
     spent: usize,
 }

@@ -5,14 +5,16 @@ use std::ops::Range;
 use crate::diagnostic::is_invisible;
 use crate::model::DataType;
 use crate::model::Number;
-use crate::source::{Cursor, Position, Span, without_byte_order_mark};
-use crate::syntax::{BLOCKS, Lexeme, Rule, lex};
+use crate::source::{Cursor, FileId, Position, Span, without_byte_order_mark};
+use crate::syntax::tree::Section;
+use crate::syntax::{Lexeme, Rule, Text};
 
 /// What a token is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TokenClass {
-    /// `webnn_graph`, the version, a block's name, `dyn`, `true`, `false` or `null`.
+    /// `webnn_graph`, the version, a block's name, `dyn`, `true`, `false`, `null`, or a word that
+    /// starts a statement, such as `fn` or `for`.
     Keyword,
     /// The name in a call.
     Operator,
@@ -82,7 +84,7 @@ impl Token {
 /// The tokens of any text, with errors or without, in order. Punctuation and whitespace are the
 /// gaps between them.
 pub fn tokenize(text: &str) -> Vec<Token> {
-    let lexemes = Vec::from_iter(lex(text, text.len() - without_byte_order_mark(text).len()));
+    let lexemes = lexemes(Text { file: FileId::MAIN, all: text });
     let code = Vec::from_iter(lexemes.iter().filter(|l| l.rule != Rule::comment).map(|l| l.text));
     let (mut cursor, mut tokens) = (Cursor::new(text), Vec::new());
     let (mut index, mut parentheses) = (0, 0_usize);
@@ -90,6 +92,7 @@ pub fn tokenize(text: &str) -> Vec<Token> {
         let around = Around {
             before: &code[..index],
             after: code.get(index + 1).copied().unwrap_or_default(),
+            further: code.get(index + 2).copied().unwrap_or_default(),
             is_argument: parentheses > 0,
         };
         if let Some(class) = classify(lexeme, &around) {
@@ -107,10 +110,32 @@ pub fn tokenize(text: &str) -> Vec<Token> {
     tokens
 }
 
+/// A `-` that is only a sign goes with its number.
+fn lexemes(text: Text<'_>) -> Vec<Lexeme<'_>> {
+    let mut lexemes: Vec<Lexeme> = Vec::new();
+    for lexeme in text.lex(text.all.len() - without_byte_order_mark(text.all).len()) {
+        match &mut lexemes[..] {
+            [.., before, sign]
+                if sign.text == "-"
+                    && sign.span.end == lexeme.span.start
+                    && (before.rule == Rule::comment
+                        || before.rule == Rule::symbol && !")]".contains(before.text))
+                    && (lexeme.rule == Rule::number || Number::parse(lexeme.text).is_ok()) =>
+            {
+                let span = sign.span.to(lexeme.span);
+                *sign = Lexeme { rule: Rule::number, text: text.at(span), span };
+            }
+            _ => lexemes.push(lexeme),
+        }
+    }
+    lexemes
+}
+
 /// A token's neighbours, without comments.
 struct Around<'a> {
     before: &'a [&'a str],
     after: &'a str,
+    further: &'a str,
     is_argument: bool,
 }
 
@@ -130,9 +155,13 @@ fn classify_word(word: &str, around: &Around) -> TokenClass {
     let is_number = || Number::parse(word).is_ok();
     match (around.before, word, around.after) {
         ([], "webnn_graph", _) | (["webnn_graph", _], ..) | (_, "dyn", "(") => TokenClass::Keyword,
-        (_, _, "{") if BLOCKS.contains(&word) => TokenClass::Keyword,
+        (_, _, "{") if Section::named(word).is_some() => TokenClass::Keyword,
+        _ if is_keyword(word, around) => TokenClass::Keyword,
         (_, _, "(") => TokenClass::Operator,
         (_, _, "[") | ([.., "to" | "type" | "dataType", "="], ..) if is_dtype => TokenClass::Dtype,
+        // The value of a parameter or a variable.
+        ([.., "="], "true" | "false", ";") => TokenClass::Keyword,
+        ([.., "="], _, ";") if is_dtype => TokenClass::Dtype,
         _ if !around.is_argument => TokenClass::Name,
         (_, _, "=" | ":") => TokenClass::Option,
         (_, "true" | "false" | "null", _) => TokenClass::Keyword,
@@ -140,6 +169,26 @@ fn classify_word(word: &str, around: &Around) -> TokenClass {
             TokenClass::Number
         }
         _ => TokenClass::Name,
+    }
+}
+
+/// No word is reserved, so its neighbours tell.
+fn is_keyword(word: &str, around: &Around) -> bool {
+    let is_string = around.after.starts_with('"');
+    let is_word = around.after.starts_with(|c: char| c.is_alphanumeric() || c == '_');
+    match word {
+        "use" | "test" => {
+            is_string && matches!(around.further, ";" | "{")
+                || is_string && around.further.starts_with('@')
+        }
+        "fn" => is_word && around.further == "(",
+        "const" => is_word && around.further == ":",
+        "let" | "for" => is_word || around.after == "[",
+        "if" => is_word || is_string || matches!(around.after, "!" | "-"),
+        "in" => matches!(around.before, [.., "for", _] | [.., "]"]),
+        "else" => matches!(around.before, [.., "}"]),
+        "assert" | "len" => around.after == "(",
+        _ => false,
     }
 }
 

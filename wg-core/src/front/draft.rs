@@ -1,6 +1,6 @@
 //! A `GraphJson` on its way to the builder, with what it cannot say about itself.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use crate::graph::Assertion;
 use crate::model::GraphJson;
@@ -17,10 +17,6 @@ pub(crate) struct Draft {
 pub(crate) struct Hints {
     /// By the name of the value.
     pub assertions: HashMap<String, Assertion>,
-    /// Names whose definitions were refused. Their uses stay quiet.
-    pub failed_names: HashSet<String>,
-    /// Nodes that were nested calls, so the user has never seen their names.
-    pub nested_nodes: HashSet<usize>,
 }
 
 impl From<GraphJson> for Draft {

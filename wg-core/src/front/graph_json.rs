@@ -9,7 +9,7 @@ use super::{Built, names};
 use crate::diagnostic::Report;
 use crate::graph::{Builder, Lookup, Mode, Naming, Use, ValueId};
 use crate::model::Node;
-use crate::ops::{self, Label};
+use crate::ops;
 use crate::source::{Origin, Part, Place};
 
 /// `items` receives what each origin stands for.
@@ -38,7 +38,7 @@ pub(crate) fn build(draft: Draft, mode: Mode, report: Report, items: &mut Items)
         adder.builder.output(name, value, id, origin);
     }
     let (graph, report) = adder.builder.finish();
-    Built { graph, report, outputs_block: items.add(Item::Outputs) }
+    Built { graph, report, outputs_block: items.add(Item::Outputs), is_whole: true }
 }
 
 struct Adder<'a> {
@@ -62,19 +62,14 @@ impl Adder<'_> {
                 || !matches!(self.builder.find(name), Lookup::Unknown)
         });
         let named = Vec::from_iter(named.map(|(key, name)| (Part::Value(key), name)));
-        let uses = Vec::from_iter(positional.chain(named).map(|(part, name)| {
-            let value = self.find(name, op, origin.part(part));
-            let producer = value.and_then(|id| self.builder.graph()[id].producer());
-            let nested = producer.filter(|node| self.hints.nested_nodes.contains(&node.0));
-            Use { value, part, label: nested.map(|node| Label::Call(&self.nodes[node.0].op)) }
+        let uses = Vec::from_iter(positional.chain(named).map(|(part, name)| Use {
+            value: self.find(name, op, origin.part(part)),
+            part,
+            label: None,
         }));
         let call =
             self.builder.check_call(node.clone(), op, &uses, Some(node.results().len()), origin);
-        let naming = match self.hints.nested_nodes.contains(&index) {
-            true => Naming::Generated,
-            false => Naming::Written,
-        };
-        let results = self.builder.add_node(call, naming).zip(node.results());
+        let results = self.builder.add_node(call, Naming::Written).zip(node.results());
         for (result, (id, name)) in results.enumerate() {
             if let Some(assertion) = self.hints.assertions.get(name) {
                 let place = origin.part(Part::Assertion(result));
@@ -87,7 +82,6 @@ impl Adder<'_> {
         let error = match self.builder.find(name) {
             Lookup::Found(id) => return Some(id),
             Lookup::Refused => return None,
-            Lookup::Unknown if self.hints.failed_names.contains(name) => return None,
             Lookup::Unknown => match self.result_named(name) {
                 Some(definition) => names::used_before_definition(name, definition),
                 None => {

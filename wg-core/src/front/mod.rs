@@ -17,4 +17,6 @@ pub(crate) struct Built {
     pub report: Report,
     /// Where outputs are, or would be, written.
     pub outputs_block: Origin,
+    /// No error kept a part of the text from being run.
+    pub is_whole: bool,
 }

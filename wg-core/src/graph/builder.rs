@@ -17,7 +17,7 @@ pub(crate) struct Builder {
     pub(super) graph: Graph,
     pub report: Report,
     pub(super) mode: Mode,
-    pub(super) filler: Filler,
+    pub filler: Filler,
     /// For each dynamic size, the input that first gave it a maximum, and where.
     pub(super) declared_sizes: HashMap<String, (String, u32, Place)>,
 }
@@ -27,7 +27,6 @@ pub(crate) enum Mode {
     /// Works out types, and puts the graph into standard spelling.
     Checked,
     /// Works out types, and leaves the graph as it is written.
-    #[allow(dead_code)]
     Typed,
     /// Does not look at calls at all.
     Untyped,
@@ -88,6 +87,10 @@ impl Builder {
         &self.graph
     }
 
+    pub(crate) fn symbols(&mut self) -> &mut Symbols {
+        &mut self.graph.symbols
+    }
+
     pub(crate) fn finish(self) -> (Graph, Report) {
         (self.graph, self.report)
     }
@@ -98,6 +101,38 @@ impl Builder {
             Some(None) => Lookup::Refused,
             None => Lookup::Unknown,
         }
+    }
+
+    /// The definition of `name` has an error, so its uses are to stay quiet.
+    pub(crate) fn refuse(&mut self, name: &str) {
+        self.graph.names.insert(name.into(), None);
+    }
+
+    /// Gives a written name to a result of the newest node, which nothing can have read yet.
+    /// `false` if the value is no such result or has such a name already, or if the name is taken.
+    pub(crate) fn rename_newest(&mut self, id: ValueId, name: &str, place: Place) -> bool {
+        let Graph { json, values, nodes, names, .. } = &mut self.graph;
+        let value = &mut values[id.0];
+        let (Some(node), Some(typed)) = (json.nodes.last_mut(), nodes.last()) else {
+            return false;
+        };
+        if !typed.results.contains(&id.0)
+            || value.naming == Naming::Written
+            || names.contains_key(name)
+        {
+            return false;
+        }
+        let index = id.0 - typed.results.start;
+        if index == 0 {
+            name.clone_into(&mut node.id);
+        }
+        if let Some(outputs) = &mut node.outputs {
+            name.clone_into(&mut outputs[index]);
+        }
+        names.remove(&value.name);
+        (value.name, value.naming, value.place) = (name.into(), Naming::Written, place);
+        names.insert(value.name.clone(), Some(id));
+        true
     }
 
     /// The error for a name that nothing defines. `others` are names that the front end knows.

@@ -30,7 +30,6 @@ pub(crate) struct CheckedCall {
 
 impl CheckedCall {
     /// The node, for giving it its `id` and `outputs`.
-    #[allow(dead_code)]
     pub(crate) fn node(&mut self) -> &mut Node {
         &mut self.node
     }

@@ -20,13 +20,26 @@ impl Builder {
     pub(crate) fn constant(
         &mut self,
         name: String,
+        constant: ConstDecl,
+        naming: Naming,
+        origin: Origin,
+    ) -> ValueId {
+        self.constant_shown_as(None, name, constant, naming, origin)
+    }
+
+    /// `shown` is what the user calls the constant, if not `name`.
+    pub(crate) fn constant_shown_as(
+        &mut self,
+        shown: Option<&str>,
+        name: String,
         mut constant: ConstDecl,
         naming: Naming,
         origin: Origin,
     ) -> ValueId {
-        let checked = validate(&name, TensorType::of_const(&constant), origin).and_then(|ty| {
+        let shown = shown.unwrap_or(&name);
+        let checked = validate(shown, TensorType::of_const(&constant), origin).and_then(|ty| {
             if self.mode == Mode::Checked {
-                let contents = check_contents(&name, &constant, &ty, &mut self.filler);
+                let contents = check_contents(shown, &constant, &ty, &mut self.filler);
                 if let Some(init) = contents.map_err(|error| error.at(origin.part(Part::Init)))? {
                     constant.init = init;
                 }
@@ -68,7 +81,7 @@ impl Builder {
         place: Place,
     ) -> Result<Size, Diagnostic> {
         check_maximum(size).map_err(|error| error.at(place))?;
-        if self.graph.json.version == 1 && self.graph.symbols.is_empty() {
+        if self.graph.json.version == 1 && self.declared_sizes.is_empty() {
             self.report.add(dynamic_in_v1().at(place));
         }
         let first = self.declared_sizes.entry(size.name.clone());

@@ -1,6 +1,7 @@
 //! The operator table, and the driver that checks a call against an entry.
 
 mod arguments;
+mod authoring;
 mod bind;
 mod bound;
 mod call;
@@ -20,6 +21,7 @@ mod trailing;
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+pub(crate) use authoring::{Content, ScalarType, with_sign};
 pub(crate) use bind::{Binding, Context, Site, Used, apply, read_respelled};
 pub(crate) use bound::{Argument, Arguments};
 pub(crate) use call::{Label, Tensor};

@@ -1,62 +1,137 @@
 //! Text to a spanned syntax tree.
 
-mod build;
+mod children;
+mod expressions;
+mod flat;
+mod items;
+mod outline;
 mod slips;
 pub(crate) mod spelling;
 pub(crate) mod tree;
+pub(crate) mod walk;
+mod words;
 
 use pest::Parser;
 
+pub(crate) use self::grammar::Rule;
+use self::outline::Reader;
+use self::tree::{Expr, File};
+pub(crate) use self::words::DefinedNames;
 use crate::diagnostic::limits::check_length;
 use crate::diagnostic::{Code, Diagnostic, Report};
-use crate::source::FileId;
-use crate::source::Span;
-
-pub(crate) use grammar::Rule;
+use crate::source::{FileId, Span};
 
 mod grammar {
     #[derive(pest_derive::Parser)]
+    #[grammar = "syntax/tokens.pest"]
+    #[grammar = "syntax/flat.pest"]
     #[grammar = "syntax/grammar.pest"]
     pub(crate) struct Grammar;
 }
 
-pub(crate) const BLOCKS: [&str; 4] = ["inputs", "consts", "nodes", "outputs"];
-
 type Pair<'a> = pest::iterators::Pair<'a, Rule>;
 type Pairs<'a> = pest::iterators::Pairs<'a, Rule>;
+type Parsed<T> = Result<T, Diagnostic>;
 
-/// Reads all that can be read and reports the rest. `Err` is a fault that stops all reading.
-pub(crate) fn parse<'a>(text: &'a str, report: &mut Report) -> Result<tree::File<'a>, Diagnostic> {
-    check_length(text.len() as u64)?;
-    // The grammar matches any text, so only a limit that the program has set in pest can refuse it.
-    let pairs = grammar::Grammar::parse(Rule::file, text).map_err(|error| {
-        let cause = error.variant.message();
-        Diagnostic::new(Code::Limit, format!("the parser gave up: {cause}"))
-    })?;
-    if pairs.clone().all(|pair| pair.as_rule() != Rule::graph_end) {
-        check_strings_end(text)?;
-    }
-    build::file(text, pairs, report)
+/// One file's text.
+#[derive(Clone, Copy)]
+pub(crate) struct Text<'a> {
+    pub file: FileId,
+    pub all: &'a str,
 }
 
-/// A missing quote pairs up all later ones wrongly, so no other error would make sense.
-fn check_strings_end(text: &str) -> Result<(), Diagnostic> {
-    let mut first_to_cross_a_line = None;
-    for pair in grammar::Grammar::parse(Rule::strings, text).into_iter().flatten() {
-        let start = span_of(&pair).start;
-        match pair.as_rule() {
-            Rule::string if pair.as_str().contains('\n') => {
-                first_to_cross_a_line.get_or_insert(start);
-            }
-            Rule::endless_string => {
-                let quote = first_to_cross_a_line.unwrap_or(start);
-                let error = Diagnostic::new(Code::Syntax, "this string has no closing `\"`");
-                return Err(error.at(FileId::MAIN.span(quote, quote + 1)));
-            }
-            _ => {}
-        }
+impl<'a> Text<'a> {
+    /// Where `part`, a slice of this text, is.
+    pub(crate) fn span(self, part: &str) -> Span {
+        self.file.span_of(part, self.all)
     }
-    Ok(())
+
+    pub(crate) fn at(self, span: Span) -> &'a str {
+        &self.all[span.range()]
+    }
+
+    /// The tree of a flat graph, in which every word is whole. `None` for any other text.
+    pub(crate) fn parse_flat(self) -> Option<File<'a>> {
+        check_length(self.all.len() as u64).ok()?;
+        flat::file(self, grammar::Grammar::parse(Rule::flat_file, self.all).ok()?)
+    }
+
+    /// Reads all that can be read and reports the rest. `Err` is a fault that stops all reading.
+    pub(crate) fn parse_graph(self, report: &mut Report) -> Parsed<File<'a>> {
+        self.parse_file(Rule::graph_file, report)
+    }
+
+    /// [`parse_graph`](Self::parse_graph) for a file that a `use` names.
+    pub(crate) fn parse_used(self, report: &mut Report) -> Parsed<File<'a>> {
+        self.parse_file(Rule::used_file, report)
+    }
+
+    /// `value`, a part of this text, as a `set` on a graph that defines these names.
+    pub(crate) fn parse_setting(
+        self,
+        value: &'a str,
+        defined: &DefinedNames,
+        report: &mut Report,
+    ) -> Parsed<Expr<'a>> {
+        Reader::new(self, defined, report).setting_value(self.pairs(Rule::setting_value, value)?)
+    }
+
+    fn parse_file(self, rule: Rule, report: &mut Report) -> Parsed<File<'a>> {
+        let pairs = self.pairs(rule, self.all)?;
+        if pairs.clone().all(|pair| pair.as_rule() != Rule::graph_end) {
+            self.check_strings_end()?;
+        }
+        let defined = DefinedNames::of(&pairs);
+        let file = Reader::new(self, &defined, report).file(pairs, rule == Rule::graph_file)?;
+        Ok(File { defined, ..file })
+    }
+
+    /// The rule matches any text, so only a limit inside pest can refuse `part`.
+    fn pairs(self, rule: Rule, part: &'a str) -> Parsed<Pairs<'a>> {
+        check_length(part.len() as u64)?;
+        grammar::Grammar::parse(rule, part).map_err(|error| {
+            let cause = error.variant.message();
+            Diagnostic::new(Code::Limit, format!("the parser gave up: {cause}"))
+        })
+    }
+
+    fn comments(self, pairs: &Pairs) -> Vec<Span> {
+        if !self.all.contains('#') && !self.all.contains("//") {
+            return Vec::new();
+        }
+        let comments = pairs.clone().flatten().filter(|pair| pair.as_rule() == Rule::comment);
+        comments.map(|comment| self.span(comment.as_str())).collect()
+    }
+
+    /// A missing quote pairs up all later ones wrongly, so no other error would make sense.
+    fn check_strings_end(self) -> Parsed<()> {
+        let mut first_to_cross_a_line = None;
+        for pair in self.pairs(Rule::strings, self.all)? {
+            match pair.as_rule() {
+                Rule::string if pair.as_str().contains('\n') => {
+                    first_to_cross_a_line.get_or_insert(pair.as_str());
+                }
+                Rule::endless_string => {
+                    let quote = &first_to_cross_a_line.unwrap_or(pair.as_str())[..1];
+                    let error = Diagnostic::new(Code::Syntax, "this string has no closing `\"`");
+                    return Err(error.at(self.span(quote)));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The tokens from `offset` on, comments included. Each is read on demand.
+    pub(crate) fn lex(self, mut offset: usize) -> impl Iterator<Item = Lexeme<'a>> {
+        std::iter::from_fn(move || {
+            let rest = self.all[offset..].trim_start_matches([' ', '\n', '\r', '\t']);
+            let pair = grammar::Grammar::parse(Rule::token, rest).ok()?.next()?;
+            let span = self.span(pair.as_str());
+            offset = span.end;
+            Some(Lexeme { rule: pair.as_rule(), text: pair.as_str(), span })
+        })
+    }
 }
 
 /// A token and where it is.
@@ -65,20 +140,4 @@ pub(crate) struct Lexeme<'a> {
     pub rule: Rule,
     pub text: &'a str,
     pub span: Span,
-}
-
-/// The tokens of any text from `offset` on, comments included. Each is read on demand.
-pub(crate) fn lex(text: &str, mut offset: usize) -> impl Iterator<Item = Lexeme<'_>> {
-    std::iter::from_fn(move || {
-        let rest = text[offset..].trim_start_matches([' ', '\n', '\r', '\t']);
-        let pair = grammar::Grammar::parse(Rule::token, rest).ok()?.next()?;
-        let span = FileId::MAIN.span_of(pair.as_str(), text);
-        offset = span.end;
-        Some(Lexeme { rule: pair.as_rule(), text: pair.as_str(), span })
-    })
-}
-
-fn span_of(pair: &Pair) -> Span {
-    let span = pair.as_span();
-    FileId::MAIN.span(span.start(), span.end())
 }

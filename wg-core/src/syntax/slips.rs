@@ -1,92 +1,141 @@
 //! Words the error for each slip that the grammar recovers from.
 
 use super::spelling::quote;
-use super::{BLOCKS, Lexeme, Pair, Rule, lex, span_of};
+use super::tree::Section;
+use super::{Lexeme, Pair, Rule, Text};
 use crate::diagnostic::limits::too_deep;
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip, nearest};
-use crate::source::FileId;
 use crate::source::Span;
 
 const HEADER: &str = "a graph starts with `webnn_graph \"name\" v1 {`";
-const DECLARATION: &str = "a declaration looks like `x: f32[1, 4];`, or `x: f32[];` for a scalar";
-const STATEMENT: &str = "a node looks like `y = relu(x);` or `[a, b] = split(x, splits=2);`";
-const NO_ARITHMETIC: &str = "there is no arithmetic; call `add`, `sub`, `mul` or `div`";
-const OUTPUT: &str = "an output is a name, as in `y;`, or renames one, as in `probs = y;`";
+pub(super) const DECLARATION: &str =
+    "a declaration looks like `x: f32[1, 4];`, or `x: f32[];` for a scalar";
+pub(super) const STATEMENT: &str =
+    "a node looks like `y = relu(x);` or `[a, b] = split(x, splits=2);`";
+pub(super) const OUTPUT: &str =
+    "an output is a name, as in `y;`, or renames one, as in `probs = y;`";
 
-pub(super) struct Slips<'a> {
-    text: &'a str,
-}
+/// Statements of other languages, and what to write instead.
+const FOREIGN_STATEMENTS: [(&[&str], &str); 4] = [
+    (
+        &["return"],
+        "a function gives its last expression, without `;`; to choose one, use `if` and `else`",
+    ),
+    (
+        &["while", "loop"],
+        "a graph is fixed when it is built, so count the rounds: `for i in 0..n { ... }`",
+    ),
+    (&["match"], "use `if`, `else if` and `else`"),
+    (&["def"], "a function looks like `fn f(x) { ... }`, and stands at graph level"),
+];
 
-fn error(message: impl Into<String>, span: Span) -> Diagnostic {
+#[derive(Clone, Copy)]
+pub(super) struct Slips<'a>(pub Text<'a>);
+
+pub(super) fn error(message: impl Into<String>, span: Span) -> Diagnostic {
     Diagnostic::new(Code::Syntax, message).at(span)
 }
 
 impl<'a> Slips<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
-        Self { text }
-    }
-
     /// `slip` is one of the grammar's recovery rules, and `parent` is what it interrupted.
-    pub(super) fn explain(&self, slip: &Pair, parent: Span) -> Diagnostic {
-        let at = span_of(slip).start;
-        let expected = |wanted: &str| self.expected(wanted, at);
+    pub(super) fn explain(self, slip: &Pair, parent: Span) -> Diagnostic {
+        let span = self.0.span(slip.as_str());
+        let expected = |wanted: &str| self.expected(wanted, span.start);
+        let found = self.found(span.start);
         match slip.as_rule() {
-            Rule::no_header if self.found(at) == "{" => expected("`webnn_graph`")
-                .advise("this looks like JSON, which is read from a `.json` file or with serde"),
+            Rule::no_header if found == "{" => expected("`webnn_graph`")
+                .advise("this looks like JSON, which is read from a `.json` file or with `check_json`"),
             Rule::no_header => expected("`webnn_graph`").advise(HEADER),
             Rule::no_title => expected("the graph's name in quotes").advise(HEADER),
             Rule::no_version => expected("`v1` or `v2`").advise(HEADER),
             Rule::no_graph_brace => expected("`{`").advise(HEADER),
-            Rule::no_block => self.not_a_block(at),
-            Rule::no_closing_brace => self.unclosed_block(parent, at),
-            Rule::no_item => self.not_an_item(parent, at),
-            Rule::no_name => expected("a name"),
-            Rule::no_colon => expected("`:` and a type").advise(DECLARATION),
+            Rule::no_name | Rule::targets => expected("a name"),
             Rule::no_type => expected("a type").advise(DECLARATION),
-            Rule::no_shape => expected("a shape in `[ ]`").advise(DECLARATION),
             Rule::no_arguments => expected("`(`").advise(
                 "a constant takes `@weights(\"name\")`, `@scalar(0)`, `@values([1, 2])` or `@bytes([0, 255])`",
             ),
-            Rule::no_equals if self.found(parent.start) == "let" => {
-                error("nodes are defined without `let`", self.token_span(parent.start))
-                    .advise(STATEMENT)
+            Rule::no_parameters => expected("`(`").advise("a function looks like `fn f(x, k = 2) { ... }`"),
+            Rule::no_in => expected("`in`").advise("a loop looks like `for i in 0..4 { ... }`"),
+            Rule::no_body if self.0.at(span).starts_with("->") => {
+                error("a function has no result type", self.0.span(&slip.as_str()[..2]))
+                    .advise("remove it; to assert a type, write `let y: f32[_, 4] = ...;` in the body")
             }
-            Rule::no_equals => expected("`=`").advise(STATEMENT),
-            Rule::no_value => expected("a value"),
+            Rule::no_body if found == "=" => expected("`{`").advise("to compare, write `==`"),
+            Rule::no_body => expected("`{`"),
+            Rule::no_equals => match self.tokens(parent.start).nth(1) {
+                Some(word) if word.text == "mut" => error("there is no `mut`", word.span)
+                    .advise("remove it: any variable can be assigned again"),
+                _ => expected("`=`").advise("a variable looks like `let h = relu(x);`"),
+            },
+            Rule::no_value => self.no_value(span.start),
             Rule::no_entry => expected("`:`").advise("an object looks like `{key: 1}`"),
-            Rule::unclosed => self.unclosed(parent, span_of(slip)),
-            Rule::too_deep => too_deep().at(FileId::MAIN.span(parent.start, at)),
-            _ => self.leftover(at),
+            Rule::no_hole => self.not_a_hole(self.0.span(&slip.as_str()[..1])),
+            Rule::unclosed => self.unclosed(parent, span),
+            Rule::too_deep => too_deep().at(self.token_span(parent.start)),
+            Rule::no_semicolon | Rule::run_on => self.missing_semicolon(parent, slip),
+            _ => self.leftover(span.start),
         }
     }
 
-    /// `end` is where the item's last token ends.
-    pub(super) fn missing_semicolon(&self, end: usize, slip: &Pair) -> Diagnostic {
-        match slip.as_str().starts_with(',') {
-            true => self.expected("`;`", span_of(slip).start),
-            false => {
-                error("missing `;` after this", FileId::MAIN.last_character(&self.text[..end]))
+    fn missing_semicolon(self, item: Span, slip: &Pair) -> Diagnostic {
+        let at = self.0.span(slip.as_str()).start;
+        let end = self.trimmed(Span { end: at, ..item }).end;
+        let is_whole = slip.as_rule() == Rule::no_semicolon || self.0.all[end..at].contains('\n');
+        match is_whole && !slip.as_str().starts_with(',') {
+            true => error("missing `;` after this", self.0.file.last_character(&self.0.all[..end])),
+            false => self.expected("`;`", at),
+        }
+    }
+
+    fn no_value(self, at: usize) -> Diagnostic {
+        let before = self.0.all[..at].trim_end();
+        let sign = self.0.file.last_character(before);
+        match (self.0.at(sign), self.found(at)) {
+            ("*", "*") => {
+                error("there is no `**`", sign.to(self.token_span(at))).advise("write `pow(x, 2)`")
             }
+            (op @ ("+" | "-" | "*" | "/"), "=") => {
+                error(format!("there is no `{op}=`"), sign.to(self.token_span(at)))
+                    .advise(format_args!("write `h = h {op} ...;`"))
+            }
+            _ => self.expected("a value", at),
         }
     }
 
-    pub(super) fn incomplete(&self, item: Span) -> Diagnostic {
-        error("this is incomplete", item)
+    pub(super) fn not_a_hole(self, span: Span) -> Diagnostic {
+        error("braces in this string must hold an expression, as in `{i}`", span)
+            .advise("write `{{` and `}}` for the braces themselves")
     }
 
-    pub(super) fn unclosed_graph(&self) -> Diagnostic {
+    pub(super) fn typed_argument(self, colon: Span) -> Diagnostic {
+        error("a function's arguments have no types", colon)
+            .advise("each call is checked with its own; to assert one, write `let x: f32[_, 4] = x;` in the body")
+    }
+
+    /// The error for an item that starts as another language's statement does.
+    pub(super) fn foreign_statement(self, item: Span) -> Option<Diagnostic> {
+        let mut tokens = self.tokens(item.start);
+        let (word, next) = (tokens.next()?, tokens.next()?);
+        let (_, advice) =
+            FOREIGN_STATEMENTS.iter().find(|(words, _)| words.contains(&word.text))?;
+        let is_statement = next.rule != Rule::symbol || "([{-!".contains(next.text);
+        is_statement
+            .then(|| error(format!("there is no `{}`", word.text), word.span).advise(advice))
+    }
+
+    pub(super) fn unclosed_graph(self) -> Diagnostic {
         let opening = self.tokens(0).find(|token| token.text == "{");
         let error = error("missing `}` at the end of the graph", self.end_of_text());
         opening.iter().fold(error, |error, token| error.related(token.span, "the graph opens"))
     }
 
     pub(super) fn after_graph_end(
-        &self,
+        self,
         end: Span,
         excess: &Pair,
         closes_twice: bool,
     ) -> Diagnostic {
-        let span = self.token_span(span_of(excess).start);
+        let span = self.token_span(self.0.span(excess.as_str()).start);
         match excess.as_rule() {
             Rule::graph_end => error("this `}` has nothing to close", span),
             _ if closes_twice => return error("this `}` closes the graph too early", end),
@@ -95,54 +144,78 @@ impl<'a> Slips<'a> {
         .related(end, "the graph ends")
     }
 
-    pub(super) fn needs_quotes(&self, span: Span) -> Diagnostic {
-        let name = &self.text[span.range()];
+    pub(super) fn needs_quotes(self, span: Span) -> Diagnostic {
+        let name = self.0.at(span);
         let message = format!("the name {} needs quotes", Quoted(name));
         let error = Diagnostic::new(Code::InvalidName, message).at(span);
         if name.contains(['“', '”']) {
             return error.advise("strings take straight quotes: `\"`");
         }
-        let error = if name.contains('-') { error.note(NO_ARITHMETIC) } else { error };
-        error.advise(format_args!(
+        let error = error.advise(format_args!(
             "write {}; a bare name has only ASCII letters, digits, `_`, `.` and `/`",
             clip(&quote(name))
-        ))
+        ));
+        if name.contains("::") {
+            error.note("a macro cannot see Rust's items; a size goes in `params`")
+        } else {
+            error
+        }
     }
 
-    fn not_a_block(&self, at: usize) -> Diagnostic {
+    pub(super) fn not_a_section(self, at: usize, is_graph: bool) -> Diagnostic {
         let word = self.found(at);
-        if BLOCKS.contains(&word) {
+        if !is_graph {
+            return self
+                .expected("`fn` or `use`", at)
+                .note("a file that a `use` names holds nothing else");
+        }
+        if Section::named(word).is_some() {
             return self.expected(&format!("`{{` after `{word}`"), at + word.len());
         }
-        let by_stem = || BLOCKS.into_iter().find(|b| word.starts_with(&b[..4]));
-        self.expected("`inputs`, `consts`, `nodes` or `outputs`", at)
-            .suggest(nearest(word, BLOCKS).or_else(by_stem))
-    }
-
-    fn unclosed_block(&self, block: Span, at: usize) -> Diagnostic {
-        let keyword = self.found(block.start);
-        let message = format!("missing `}}` at the end of the `{keyword}` block");
-        error(message, self.token_span(at)).related(self.token_span(block.start), "the block opens")
-    }
-
-    fn not_an_item(&self, block: Span, at: usize) -> Diagnostic {
-        let error = self.expected("a name", at);
-        match self.found(block.start) {
-            _ if self.found(at) == ";" => error.advise("remove it"),
-            _ if self.found(at).starts_with(|c: char| c.is_ascii_digit()) => {
-                error.advise("a name that starts with a digit needs quotes")
+        let error = self.expected(
+            "`params`, `inputs`, `consts`, `nodes`, `outputs`, `fn`, `use` or `test`",
+            at,
+        );
+        let sections = Section::ALL.map(Section::keyword);
+        let by_stem = || sections.into_iter().find(|section| word.starts_with(&section[..4]));
+        match word {
+            "let" | "const" => {
+                error.advise("a named value for the whole graph goes in `params { N = 4; }`")
             }
-            "nodes" => error.advise(STATEMENT),
-            "outputs" => error.advise(OUTPUT),
-            _ => error.advise(DECLARATION),
+            "use" | "test" => error.advise(format_args!("what follows `{word}` is in quotes")),
+            _ => error.suggest(nearest(word, sections).or_else(by_stem)),
         }
     }
 
-    fn unclosed(&self, brackets: Span, skipped: Span) -> Diagnostic {
+    pub(super) fn unclosed_body(self, owner: Span, at: usize) -> Diagnostic {
+        let keyword = self.found(owner.start);
+        let message = format!("missing `}}` at the end of the `{keyword}` block");
+        let error = error(message, self.token_span(at))
+            .related(self.token_span(owner.start), "the block opens");
+        match keyword {
+            "if" | "for" => error
+                .note("`if` and `for` go inside `inputs`, `nodes` and their kin, not around them"),
+            _ => error,
+        }
+    }
+
+    pub(super) fn not_an_item(self, owner: Span, at: usize) -> Diagnostic {
+        let error = self.expected("a name", at);
+        match self.found(owner.start) {
+            "test" => self.expected("`params`, `inputs` or `outputs`", at),
+            _ if self.found(at) == ";" => error.advise("remove it"),
+            "inputs" | "consts" => error.advise(DECLARATION),
+            "outputs" => error.advise(OUTPUT),
+            "nodes" => error.advise(STATEMENT),
+            _ => error,
+        }
+    }
+
+    fn unclosed(self, brackets: Span, skipped: Span) -> Diagnostic {
         let at = skipped.start;
-        let before = self.text[..at].trim_end();
-        let opening = FileId::MAIN.span(brackets.start, brackets.start + 1);
-        let open = &self.text[opening.range()];
+        let before = self.0.all[..at].trim_end();
+        let opening = Span { end: brackets.start + 1, ..brackets };
+        let open = self.0.at(opening);
         let close = match open {
             "(" => ")",
             "[" => "]",
@@ -154,19 +227,22 @@ impl<'a> Slips<'a> {
                 let message = format!("missing `{close}` to close `{open}`");
                 error(message, self.token_span(at)).related(opening, format!("`{open}` opens"))
             }
-            "," => self.expected("a value", at),
+            "," if before.ends_with([',', '(', '[', '{']) => self.expected("a value", at),
+            "," => {
+                self.expected("`)`", at).advise("there are no tuples; a list is written `[a, b]`")
+            }
             ":" if open == "(" => {
                 self.expected("`=`", at).advise("an option is written `key=value`")
             }
-            _ if self.text[before.len()..at].contains('\n') => error(
+            _ if self.0.all[before.len()..at].contains('\n') => error(
                 format!("missing `,` or `{close}` after this"),
-                FileId::MAIN.last_character(before),
+                self.0.file.last_character(before),
             ),
             _ => self.expected(&format!("`,` or `{close}`"), at),
         }
     }
 
-    fn leftover(&self, at: usize) -> Diagnostic {
+    fn leftover(self, at: usize) -> Diagnostic {
         match self.found(at) {
             close @ (")" | "]") => {
                 error(format!("this `{close}` has nothing to close"), self.token_span(at))
@@ -175,38 +251,49 @@ impl<'a> Slips<'a> {
         }
     }
 
-    fn expected(&self, wanted: &str, at: usize) -> Diagnostic {
-        let found = self.found(at);
+    pub(super) fn expected(self, wanted: &str, at: usize) -> Diagnostic {
+        let (found, span) = (self.found(at), self.token_span(at));
         let shown = match found {
             "" => "the end of the text".to_owned(),
             _ if found.trim().is_empty() => format!("`{}`", found.escape_unicode()),
             _ => Quoted(found).to_string(),
         };
-        let error = error(format!("expected {wanted}, found {shown}"), self.token_span(at));
+        let error = error(format!("expected {wanted}, found {shown}"), span);
+        let is_called = || matches!(self.found(span.end), "(" | "[" | "{");
         match found {
-            "+" | "-" | "*" | "/" => error.advise(NO_ARITHMETIC),
+            "!" if is_called() => error
+                .advise("Rust macros are not expanded inside a graph; define a `fn`, and call it without `!`"),
             "'" => error.advise("strings take double quotes"),
+            "^" => error.advise("a power is written `pow(x, 2)`"),
+            "&" | "|" | "and" | "or" => error.advise("conditions are joined with `&&` and `||`"),
+            "as" => error.advise("a tensor is converted with `cast(x, to = f32)`, and an integer with `1.0 * n`"),
+            "@" => error.advise("a matrix product is written `matmul(x, w)`"),
+            // The token form has lost the space in `x @ w`.
+            _ if found.starts_with('@') && !is_called() => error.advise("a matrix product is written `matmul(x, w)`"),
             _ => error,
         }
     }
 
-    fn tokens(&self, from: usize) -> impl Iterator<Item = Lexeme<'a>> {
-        lex(self.text, from).filter(|token| token.rule != Rule::comment)
+    fn tokens(self, from: usize) -> impl Iterator<Item = Lexeme<'a>> {
+        self.0.lex(from).filter(|token| token.rule != Rule::comment)
     }
 
     /// The next token's text, or `""` at the end.
-    fn found(&self, at: usize) -> &'a str {
+    pub(super) fn found(self, at: usize) -> &'a str {
         self.tokens(at).next().map_or("", |token| token.text)
     }
 
-    fn token_span(&self, at: usize) -> Span {
-        match self.tokens(at).next() {
-            Some(token) => token.span,
-            None => self.end_of_text(),
-        }
+    pub(super) fn token_span(self, at: usize) -> Span {
+        self.tokens(at).next().map_or_else(|| self.end_of_text(), |token| token.span)
     }
 
-    fn end_of_text(&self) -> Span {
-        FileId::MAIN.last_character(self.text.trim_end())
+    /// Without the spaces and comments at its end.
+    pub(super) fn trimmed(self, span: Span) -> Span {
+        let inside = self.tokens(span.start).take_while(|token| token.span.start < span.end);
+        inside.last().map_or(span, |last| span.to(last.span))
+    }
+
+    fn end_of_text(self) -> Span {
+        self.0.file.last_character(self.0.all.trim_end())
     }
 }

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::Text;
+use super::tree::Name;
 use crate::diagnostic::{Code, Diagnostic, Quoted, is_invisible};
-use crate::source::FileId;
 
 /// Whether the language lets `name` go without quotes.
 pub(crate) fn is_bare_name(name: &str) -> bool {
@@ -29,29 +30,50 @@ pub fn quote(text: &str) -> String {
     out + "\""
 }
 
-/// The contents of the string literal that starts at `offset` in the source.
-pub(crate) fn unquote(literal: &str, offset: usize) -> Result<Cow<'_, str>, Diagnostic> {
-    let inside = literal.strip_prefix('"').unwrap_or(literal);
-    let inside = inside.strip_suffix('"').unwrap_or(inside);
-    if !inside.contains(['\\', '\r']) {
-        return Ok(Cow::Borrowed(inside));
+/// A string literal without its quotes, or a word as it is.
+pub(super) fn inside_quotes(literal: &str) -> &str {
+    match literal.strip_prefix('"') {
+        Some(rest) => rest.strip_suffix('"').unwrap_or(rest),
+        None => literal,
     }
-    let (mut out, mut rest) = (String::new(), inside);
-    while let Some((plain, escape)) = rest.split_once('\\') {
-        out += &plain.replace("\r\n", "\n");
-        let Some((c, after)) = unescape(escape) else {
-            let start = offset + FileId::MAIN.span_of(escape, literal).start - 1;
-            let letter = escape.chars().next().map(String::from).unwrap_or_default();
-            let shown = format!("\\{letter}");
-            let message = format!("{} does not start a valid escape", Quoted(&shown));
-            return Err(Diagnostic::new(Code::Syntax, message)
-                .at(FileId::MAIN.span(start, start + shown.len()))
-                .advise(r"write `\\` for a backslash; the escapes are JSON's, and `\u{e9}`"));
-        };
-        out.push(c);
-        rest = after;
+}
+
+impl<'a> Text<'a> {
+    pub(super) fn word(self, written: &'a str) -> Name<'a> {
+        Name {
+            text: Cow::Borrowed(written),
+            span: self.span(written),
+            is_quoted: false,
+            template: None,
+        }
     }
-    Ok(Cow::Owned(out + &rest.replace("\r\n", "\n")))
+
+    pub(super) fn string(self, literal: &'a str) -> Result<Name<'a>, Diagnostic> {
+        let text = self.unescape(inside_quotes(literal))?;
+        Ok(Name { text, span: self.span(literal), is_quoted: true, template: None })
+    }
+
+    /// What part of the inside of a string literal stands for.
+    pub(super) fn unescape(self, inside: &'a str) -> Result<Cow<'a, str>, Diagnostic> {
+        if !inside.contains('\\') && !inside.contains('\r') {
+            return Ok(Cow::Borrowed(inside));
+        }
+        let (mut out, mut rest) = (String::new(), inside);
+        while let Some((plain, escape)) = rest.split_once('\\') {
+            out += &plain.replace("\r\n", "\n");
+            let Some((c, after)) = unescape(escape) else {
+                let letter = escape.chars().next().map_or(0, char::len_utf8);
+                let shown = &rest[plain.len()..][..1 + letter];
+                let message = format!("{} does not start a valid escape", Quoted(shown));
+                return Err(Diagnostic::new(Code::Syntax, message)
+                    .at(self.span(shown))
+                    .advise(r"write `\\` for a backslash; the escapes are JSON's, and `\u{e9}`"));
+            };
+            out.push(c);
+            rest = after;
+        }
+        Ok(Cow::Owned(out + &rest.replace("\r\n", "\n")))
+    }
 }
 
 /// The character that the text after a backslash stands for, and what follows it.

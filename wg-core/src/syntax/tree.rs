@@ -1,20 +1,32 @@
-//! The syntax tree. It holds only items that parsed whole.
+//! The syntax tree. Each part has its span, so its spelling can be had from the text.
 
 use std::borrow::Cow;
 
+use super::{DefinedNames, Text};
+use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
-#[derive(Default)]
 pub(crate) struct File<'a> {
+    pub text: Text<'a>,
     pub header: Option<Header<'a>>,
-    pub inputs: Vec<Declaration<'a>>,
-    pub consts: Vec<Declaration<'a>>,
-    pub statements: Vec<Statement<'a>>,
-    pub outputs: Vec<Output<'a>>,
-    /// The `outputs` block, or else the end of the graph.
-    pub outputs_span: Span,
+    pub items: Vec<Item<'a>>,
+    /// The graph's closing brace.
+    pub end: Option<Span>,
+    #[allow(dead_code)]
+    pub comments: Vec<Span>,
+    /// Empty for a flat graph.
+    pub defined: DefinedNames,
     /// Names that already have an error, or that an item which did not parse may have defined.
     pub skipped_names: Vec<&'a str>,
+}
+
+impl<'a> File<'a> {
+    pub(crate) fn sections(&self, wanted: Section) -> impl Iterator<Item = (Span, &Body<'a>)> {
+        self.items.iter().filter_map(move |item| match &item.kind {
+            ItemKind::Section(section, body) if *section == wanted => Some((item.span, body)),
+            _ => None,
+        })
+    }
 }
 
 pub(crate) struct Header<'a> {
@@ -23,24 +35,98 @@ pub(crate) struct Header<'a> {
     pub quantized: bool,
 }
 
-/// A bare word or a string.
-pub(crate) struct Name<'a> {
-    pub text: Cow<'a, str>,
-    pub span: Span,
-    pub is_quoted: bool,
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Section {
+    Params,
+    Inputs,
+    Consts,
+    Nodes,
+    Outputs,
 }
 
-impl Name<'_> {
-    pub(crate) fn as_word(&self) -> Option<&str> {
-        (!self.is_quoted).then_some(&self.text)
+impl Section {
+    /// In the order in which they are evaluated.
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Params, Self::Inputs, Self::Consts, Self::Nodes, Self::Outputs];
+
+    pub(crate) fn keyword(self) -> &'static str {
+        ["params", "inputs", "consts", "nodes", "outputs"][self as usize]
+    }
+
+    pub(crate) fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|section| section.keyword() == word)
     }
 }
 
-/// Text that looks like a number, or a list of them, and is yet to be read.
-#[derive(Clone, Copy)]
-pub(crate) struct Digits<'a> {
-    pub text: &'a str,
+/// Items between braces.
+pub(crate) struct Body<'a> {
+    pub items: Vec<Item<'a>>,
     pub span: Span,
+}
+
+pub(crate) struct Item<'a> {
+    pub kind: ItemKind<'a>,
+    /// With its `;`.
+    pub span: Span,
+}
+
+pub(crate) enum ItemKind<'a> {
+    Section(Section, Body<'a>),
+    /// `use "path";`
+    Import(Name<'a>),
+    Function(Box<Function<'a>>),
+    Test(Box<Test<'a>>),
+    If(Box<Conditional<'a>>),
+    For(Box<Repetition<'a>>),
+    /// An item of `params`, or of a test's `inputs` or `outputs`.
+    Entry(Box<Entry<'a>>),
+    Input(Box<Declaration<'a>>),
+    /// An item of `consts`.
+    Constant(Box<Declaration<'a>>),
+    /// `const`, which binds a variable.
+    Const(Box<Declaration<'a>>),
+    Let(Assignment<'a>),
+    Assignment(Assignment<'a>),
+    Output(Box<Output<'a>>),
+    /// An expression and a `;`.
+    Effect(Expr<'a>),
+    /// An expression that a body gives.
+    Value(Expr<'a>),
+    /// It has a syntax error, which has been reported.
+    Broken,
+}
+
+pub(crate) struct Function<'a> {
+    pub name: Name<'a>,
+    /// Each with its default.
+    pub parameters: Vec<(Name<'a>, Option<Expr<'a>>)>,
+    pub body: Body<'a>,
+}
+
+pub(crate) struct Test<'a> {
+    pub name: Name<'a>,
+    pub annotations: Vec<Annotation<'a>>,
+    /// Only sections.
+    pub body: Body<'a>,
+}
+
+pub(crate) struct Conditional<'a> {
+    /// Each `if` and `else if`.
+    pub branches: Vec<(Expr<'a>, Body<'a>)>,
+    pub otherwise: Option<Body<'a>>,
+    pub span: Span,
+}
+
+pub(crate) struct Repetition<'a> {
+    pub pattern: Pattern<'a>,
+    pub source: Expr<'a>,
+    pub body: Body<'a>,
+    pub span: Span,
+}
+
+pub(crate) struct Entry<'a> {
+    pub target: Target<'a>,
+    pub value: Expr<'a>,
 }
 
 pub(crate) struct Declaration<'a> {
@@ -50,7 +136,7 @@ pub(crate) struct Declaration<'a> {
 }
 
 pub(crate) struct Type<'a> {
-    pub dtype: Name<'a>,
+    pub dtype: Expr<'a>,
     pub sizes: Vec<Expr<'a>>,
     pub span: Span,
 }
@@ -70,11 +156,16 @@ impl Annotation<'_> {
     }
 }
 
-pub(crate) struct Statement<'a> {
+pub(crate) struct Assignment<'a> {
+    pub pattern: Pattern<'a>,
+    pub value: Expr<'a>,
+}
+
+/// `y`, or `[a, b]`.
+pub(crate) struct Pattern<'a> {
     /// Never empty.
     pub targets: Vec<Target<'a>>,
     pub is_bracketed: bool,
-    pub value: Expr<'a>,
 }
 
 pub(crate) struct Target<'a> {
@@ -93,12 +184,68 @@ impl<'a> Output<'a> {
     }
 }
 
+/// A bare word or a string.
+pub(crate) struct Name<'a> {
+    pub text: Cow<'a, str>,
+    pub span: Span,
+    pub is_quoted: bool,
+    /// How a string with braces reads where there is something to fill them in with.
+    pub template: Option<Box<Template<'a>>>,
+}
+
+pub(crate) type Template<'a> = Result<Vec<Piece<'a>>, Diagnostic>;
+
+pub(crate) enum Piece<'a> {
+    Text(Cow<'a, str>),
+    Hole(Expr<'a>),
+}
+
+impl Name<'_> {
+    pub(crate) fn as_word(&self) -> Option<&str> {
+        if self.is_quoted { None } else { Some(&self.text) }
+    }
+}
+
+/// Text that looks like a number, or a list of them, and is yet to be read.
+#[derive(Clone, Copy)]
+pub(crate) struct Digits<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
+/// An operator between or before operands, such as `+`.
+#[derive(Clone, Copy)]
+pub(crate) struct Sign<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
 pub(crate) enum Expr<'a> {
     Name(Name<'a>),
     Number(Digits<'a>),
     List(Vec<Expr<'a>>, Span),
     Object(Vec<(Name<'a>, Expr<'a>)>, Span),
     Call(Box<Call<'a>>),
+    /// In parentheses.
+    Group(Box<Expr<'a>>, Span),
+    Prefixed(Sign<'a>, Box<Expr<'a>>),
+    /// Operators of one precedence, from left to right. A long sum does not nest.
+    Chain(Box<Expr<'a>>, Vec<(Sign<'a>, Expr<'a>)>),
+    /// Without a start and in a list, it spreads its end.
+    Range(Box<Range<'a>>),
+    Index(Box<[Expr<'a>; 2]>, Span),
+    /// A field after anything but a word, which holds its own.
+    Member(Box<Expr<'a>>, Box<Name<'a>>),
+    If(Box<Conditional<'a>>),
+    /// Only as an item of a list.
+    For(Box<Repetition<'a>>),
+}
+
+pub(crate) struct Range<'a> {
+    pub start: Option<Expr<'a>>,
+    /// `..` or `..=`.
+    pub sign: Sign<'a>,
+    pub end: Option<Expr<'a>>,
 }
 
 impl Expr<'_> {
@@ -107,9 +254,38 @@ impl Expr<'_> {
             Self::Name(Name { span, .. })
             | Self::Number(Digits { span, .. })
             | Self::List(_, span)
-            | Self::Object(_, span) => *span,
+            | Self::Object(_, span)
+            | Self::Group(_, span)
+            | Self::Index(_, span) => *span,
             Self::Call(call) => call.span,
+            Self::Prefixed(sign, operand) => sign.span.to(operand.span()),
+            Self::Chain(first, rest) => {
+                first.span().to(rest.last().map_or(&**first, |(_, last)| last).span())
+            }
+            Self::Range(range) => {
+                let [start, end] = [&range.start, &range.end]
+                    .map(|side| side.as_ref().map_or(range.sign.span, Self::span));
+                start.to(end)
+            }
+            Self::Member(base, field) => base.span().to(field.span),
+            Self::If(conditional) => conditional.span,
+            Self::For(repetition) => repetition.span,
         }
+    }
+
+    /// The `a` of `..a`.
+    pub(crate) fn spread(&self) -> Option<&Self> {
+        match self {
+            Self::Range(range) if range.start.is_none() && range.sign.text == ".." => {
+                range.end.as_ref()
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether, as an item of a list, it may stand for any number of items.
+    pub(crate) fn is_spliced(&self) -> bool {
+        matches!(self, Self::If(_) | Self::For(_)) || self.spread().is_some()
     }
 }
 

@@ -79,7 +79,6 @@ impl Symbols {
     }
 
     /// The size, and a warning if the name already has another maximum.
-    #[allow(dead_code, reason = "for the evaluator of expressions")]
     pub(crate) fn size(&mut self, dimension: &DynamicDimension) -> (Size, Option<Diagnostic>) {
         self.look_up(dimension, None)
     }

@@ -10,6 +10,7 @@ pub use self::expect::expectable;
 use self::message::messages;
 pub use self::message::{Message, Setting};
 pub use self::module::{Port, recheck};
+use super::sources::Access;
 use super::target_files;
 use super::weights_files::Weights;
 use crate::api::options::{Options, allowable};
@@ -18,6 +19,7 @@ use crate::checks::weights::Extents;
 pub use crate::diagnostic::Code;
 use crate::emit::blob::Terms;
 pub use crate::emit::blob::{Blob, decode};
+pub use crate::front::text::{Parameter, ParameterValue};
 use crate::graph::Graph;
 use crate::source::Source;
 pub use crate::syntax::spelling::quote;
@@ -55,6 +57,17 @@ pub struct Compiled {
     pub weights_files: Vec<PathBuf>,
     /// The files whose bytes `decode` needs, in its order.
     pub embedded_files: Vec<PathBuf>,
+    /// The parameters that Rust can have as constants.
+    pub parameters: Vec<Parameter>,
+    /// The files that the graph's text named.
+    pub used_files: Vec<PathBuf>,
+}
+
+impl Request<'_> {
+    /// What the paths in the graph's text start from.
+    fn folder(&self) -> PathBuf {
+        self.base.join(self.file.and_then(|file| Path::new(file).parent()).unwrap_or(Path::new("")))
+    }
 }
 
 /// Runs every stage.
@@ -74,6 +87,8 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         is_unchecked: request.is_unchecked && request.expected.is_empty(),
         warn_unused: request.file.is_none(),
         catalog: weights.as_ref().map(|weights| &weights.catalog),
+        settings: &request.options.settings,
+        access: Access { folder: Some(request.folder()), root: None },
     };
     let format = request.file.map_or(Format::Text, |file| Format::of_path(Path::new(file)));
     let source = Source { text: request.text, name: request.file };
@@ -81,7 +96,7 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         expect::check(request.expected, pipeline.read(source, format).as_ref().err())?;
         pipeline.is_unchecked = true;
     }
-    let Accepted { graph, mut extents, warnings } =
+    let Accepted { graph, mut extents, warnings, parameters, used_files } =
         pipeline.read(source, format).map_err(|found| messages(found.into_iter()))?;
 
     let terms = (!pipeline.is_unchecked).then_some(terms);
@@ -99,6 +114,8 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         target_files: target_files.flatten().collect(),
         weights_files,
         embedded_files,
+        parameters,
+        used_files,
     })
 }
 

@@ -1,106 +1,232 @@
-//! Syntax tree to `GraphJson`. It refuses only what `GraphJson` could not hold without loss.
+//! Evaluates graph text. Each declaration and call goes to the builder at once, so that later
+//! expressions can ask for its type.
 
+mod arithmetic;
+mod budget;
+mod builtins;
 mod constants;
+mod data;
+mod declarations;
+mod expressions;
+mod functions;
+mod lists;
+mod naming;
 mod nodes;
-mod source_map;
+mod options;
+mod origins;
+mod parameters;
+mod program;
+mod scope;
+mod statements;
 mod types;
-mod values;
+mod value;
+mod words;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
-pub(crate) use source_map::Origins;
+use self::budget::Budget;
+use self::constants::Shared;
+use self::naming::Namer;
+pub(crate) use self::origins::Origins;
+use self::origins::{Frame, Site};
+pub use self::parameters::{Parameter, ParameterValue};
+pub(crate) use self::program::{Files, Program, Setting};
+use self::scope::Scope;
+use self::words::Unresolved;
+use super::Built;
+use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::graph::{Builder, Mode};
+use crate::model::GraphJson;
+use crate::source::{Origin, Span};
+use crate::syntax::tree::Section;
 
-use crate::diagnostic::{Code, Diagnostic, Quoted, Report};
-use crate::front::draft::Draft;
-use crate::model::Filler;
-use crate::model::{GraphJson, OperandDesc};
-use crate::syntax::tree::{Declaration, File, Name};
+/// Something went wrong, and it has been reported.
+#[derive(Clone, Copy)]
+struct Failed;
 
-type Lowered<T> = Result<T, Diagnostic>;
+type Eval<T> = Result<T, Failed>;
 
-pub(crate) fn lower<'t>(
-    file: &'t File<'t>,
-    text: &str,
-    report: &mut Report,
-) -> (Draft, Origins<'t>) {
-    let mut draft = Draft::from(GraphJson::empty());
-    let Draft { graph, hints, .. } = &mut draft;
-    if let Some(header) = &file.header {
-        graph.name = Some(header.title.text.to_string());
-        graph.quantized = header.quantized;
-        if let Some(version) = report.take(values::whole_u32(header.version, "a version")) {
-            graph.version = version;
+#[derive(Clone, Copy, PartialEq)]
+enum Flow {
+    Running,
+    /// An assertion failed, so the rest of this function would only repeat it.
+    Returning,
+    Halted,
+}
+
+pub(crate) struct Evaluated<'t> {
+    pub built: Built,
+    pub origins: Origins<'t>,
+    pub parameters: Vec<Parameter>,
+}
+
+struct Evaluator<'t> {
+    program: &'t Program<'t>,
+    builder: Builder,
+    /// If the graph is not to be checked, what goes wrong in expanding it. The builder's report
+    /// is then thrown away.
+    unchecked: Option<Report>,
+    budget: Budget,
+    flow: Flow,
+    scope: Scope<'t>,
+    /// The call or the round of a loop that is running.
+    frame: Option<Rc<Frame<'t>>>,
+    origins: Origins<'t>,
+    namer: Namer<'t>,
+    shared: Shared,
+    unresolved: Unresolved<'t>,
+    /// Where each output is first named.
+    outputs: HashMap<String, Span>,
+    /// Where each function that has run is named.
+    called: HashSet<Span>,
+    /// Each division that has had its warning.
+    suspected: HashSet<Span>,
+    /// The errors that there were when the outermost call or loop began.
+    errors_before: usize,
+}
+
+/// `report` has what parsing found.
+pub(crate) fn evaluate<'t>(
+    program: &'t Program<'t>,
+    settings: &'t [Setting<'t>],
+    is_checked: bool,
+    report: &Report,
+) -> Evaluated<'t> {
+    // Only running a template shows what name it gives, and by then that may have been lent out.
+    const MOST_RUNS: usize = 3;
+    let mut reserved = HashSet::new();
+    for run in 1.. {
+        let mut evaluator = Evaluator::new(program, is_checked, report.clone(), reserved);
+        evaluator.set_parameters(settings);
+        let parameters = evaluator.scope.exported();
+        evaluator.graph();
+        match evaluator.namer.take_clashes() {
+            Some(names) if run < MOST_RUNS => reserved = names,
+            _ => return evaluator.finish(parameters),
         }
     }
-    let mut filler = Filler::default();
-    graph.inputs = declarations(&file.inputs, report, input);
-    graph.consts = declarations(&file.consts, report, |c| constants::lower(c, &mut filler));
-    graph.outputs = outputs(file, report);
-
-    let failed = &mut hints.failed_names;
-    failed.extend(file.skipped_names.iter().map(|name| name.to_string()));
-    failed.extend(missing(&file.inputs, &graph.inputs));
-    failed.extend(missing(&file.consts, &graph.consts));
-
-    let origins = nodes::lower(file, text, &mut draft, report);
-    (draft, origins)
+    unreachable!("the last run returns")
 }
 
-/// Leaves out a name that is declared twice, since either type could be the one that was meant.
-fn declarations<T>(
-    declarations: &[Declaration],
-    report: &mut Report,
-    mut lower_one: impl FnMut(&Declaration) -> Lowered<T>,
-) -> BTreeMap<String, T> {
-    let mut firsts = HashMap::with_capacity(declarations.len());
-    let mut lowered = BTreeMap::new();
-    for declaration in declarations {
-        let name = &declaration.name;
-        let first: &Name = firsts.entry(&*name.text).or_insert(name);
-        let value = report.take(lower_one(declaration));
-        if first.span != name.span {
-            report.add(repeated(Code::DuplicateName, "defined", name, first));
-            lowered.remove(&*name.text);
-        } else if let Some(value) = value {
-            lowered.insert(name.text.to_string(), value);
+impl<'t> Evaluator<'t> {
+    fn new(
+        program: &'t Program<'t>,
+        is_checked: bool,
+        mut report: Report,
+        reserved: HashSet<String>,
+    ) -> Self {
+        let (mut header, mut origins) = (GraphJson::empty(), Origins::default());
+        let written = program.main().header.as_ref();
+        if let Some(written) = written {
+            header.name = Some(written.title.text.to_string());
+            header.quantized = written.quantized;
+            header.version = report.take(types::version(written.version)).unwrap_or(header.version);
+        }
+        let at = origins.add(Site::Span(written.map_or(Span::default(), |h| h.version.span)), None);
+        let (mode, report, unchecked) = match (is_checked, program.is_flat) {
+            (true, _) => (Mode::Checked, report, None),
+            (false, true) => (Mode::Untyped, report.alike(), Some(report)),
+            (false, false) => (Mode::Typed, report.alike(), Some(report)),
+        };
+        Self {
+            program,
+            builder: Builder::new(&header, at, mode, report),
+            unchecked,
+            budget: Budget::of(program),
+            flow: Flow::Running,
+            scope: Scope::default(),
+            frame: None,
+            origins,
+            namer: Namer::avoiding(reserved),
+            shared: Shared::default(),
+            unresolved: Unresolved::default(),
+            outputs: HashMap::new(),
+            called: HashSet::new(),
+            suspected: HashSet::new(),
+            errors_before: 0,
         }
     }
-    lowered
-}
 
-fn missing<T>(declared: &[Declaration], lowered: &BTreeMap<String, T>) -> Vec<String> {
-    if declared.len() == lowered.len() {
-        return Vec::new();
-    }
-    let names = declared.iter().map(|item| item.name.text.to_string());
-    names.filter(|name| !lowered.contains_key(name)).collect()
-}
-
-fn input(declaration: &Declaration) -> Lowered<OperandDesc> {
-    if let Some(annotation) = declaration.annotations.first() {
-        return Err(Diagnostic::new(Code::Syntax, "an input has no initializer")
-            .at(annotation.span())
-            .advise("move the declaration to the `consts` block"));
-    }
-    types::input(&declaration.ty)
-}
-
-fn outputs(file: &File, report: &mut Report) -> BTreeMap<String, String> {
-    let mut firsts = BTreeMap::new();
-    for output in &file.outputs {
-        let first = *firsts.entry(&*output.name.text).or_insert(output);
-        if first.value().text != output.value().text {
-            let (name, first) = (&output.name, &first.name);
-            report.add(repeated(Code::DuplicateName, "exported", name, first));
+    fn graph(&mut self) {
+        let file = self.program.main();
+        let count = |section| file.sections(section).map(|(_, body)| body.items.len()).sum();
+        let nodes: usize = count(Section::Nodes);
+        self.builder.reserve(nodes, nodes + count(Section::Inputs) + count(Section::Consts));
+        for section in [Section::Inputs, Section::Consts, Section::Nodes, Section::Outputs] {
+            self.sections(section);
+        }
+        if self.is_checked() && self.flow == Flow::Running {
+            self.check_uncalled_functions();
         }
     }
-    let bindings = firsts.into_iter();
-    bindings.map(|(name, output)| (name.to_owned(), output.value().text.to_string())).collect()
+
+    fn sections(&mut self, section: Section) {
+        for (_, body) in self.program.main().sections(section) {
+            self.block(body, &mut Vec::new());
+        }
+    }
+
+    fn finish(mut self, parameters: Vec<Parameter>) -> Evaluated<'t> {
+        let file = self.program.main();
+        let block = file.sections(Section::Outputs).next().map(|(span, _)| span);
+        let keyword = block.map(|span| span.file.span(span.start, span.start + "outputs".len()));
+        let outputs_block = self.origin(Site::Span(keyword.or(file.end).unwrap_or_default()));
+        let is_whole = self.flow == Flow::Running && !self.unresolved.has_skipped;
+        let (graph, report) = self.builder.finish();
+        let report = self.unchecked.unwrap_or(report);
+        let built = Built { graph, report, outputs_block, is_whole };
+        Evaluated { built, origins: self.origins, parameters }
+    }
+
+    fn is_checked(&self) -> bool {
+        self.unchecked.is_none()
+    }
+
+    fn report(&mut self) -> &mut Report {
+        self.unchecked.as_mut().unwrap_or(&mut self.builder.report)
+    }
+
+    fn origin(&mut self, site: Site<'t>) -> Origin {
+        self.origins.add(site, self.frame.clone())
+    }
+
+    /// Reports a diagnostic that points at a span, with the calls and loops that led there.
+    fn add(&mut self, mut diagnostic: Diagnostic) {
+        if let Some(span) = diagnostic.span() {
+            if self.program.is_setting(span.file) && diagnostic.is_error() {
+                diagnostic = diagnostic.recoded(Code::InvalidSetting);
+            }
+            diagnostic = diagnostic.at(self.origin(Site::Span(span)).whole());
+        }
+        self.report().add(diagnostic);
+    }
+
+    fn fail(&mut self, error: Diagnostic) -> Failed {
+        self.add(error);
+        Failed
+    }
+
+    fn ok<T>(&mut self, result: Result<T, Diagnostic>) -> Eval<T> {
+        result.map_err(|error| self.fail(error))
+    }
+
+    /// The text at a span, as it was written.
+    fn source(&self, span: Span) -> &'t str {
+        self.program.text(span.file).at(span)
+    }
 }
 
-fn repeated(code: Code, participle: &str, name: &Name, first: &Name) -> Diagnostic {
-    let shown = Quoted(&name.text);
-    Diagnostic::new(code, format!("{shown} is {participle} twice"))
-        .at(name.span)
-        .related(first.span, format!("{shown} is first {participle}"))
+fn invalid(message: impl Into<String>, span: Span) -> Diagnostic {
+    Diagnostic::new(Code::InvalidExpression, message).at(span)
+}
+
+/// The error for a name or a key that is written twice.
+fn repeated(code: Code, participle: &str, name: &str, second: Span, first: Span) -> Diagnostic {
+    let shown = crate::diagnostic::Quoted(name);
+    let error = Diagnostic::new(code, format!("{shown} is {participle} twice")).at(second);
+    match first == second {
+        true => error,
+        false => error.related(first, format!("{shown} is first {participle}")),
+    }
 }

@@ -1,227 +1,469 @@
-//! Statements to nodes, one for each call.
+//! Turns a call of an operator, or a sign between tensors, into a node.
 
-use std::collections::{HashMap, HashSet};
+use std::borrow::Cow;
 
-use serde_json::{Map, Value};
+use serde_json::Map;
 
-use super::source_map::{Origin, Origins};
-use super::values::{self, Words, is_dyn};
-use super::{Lowered, types};
-use crate::diagnostic::{Code, Diagnostic, Quoted, Report, clip};
-use crate::front::draft::Draft;
-use crate::model::{Node, OPERAND_KEYS};
-use crate::syntax::tree::{Call, Expr, File, Statement};
+use super::origins::{NodeSite, Site};
+use super::value::{Tensor, Value};
+use super::{Eval, Evaluator, Failed, invalid, words};
+use crate::diagnostic::{Code, Diagnostic, Quoted, clip};
+use crate::front::names::with_meant_option;
+use crate::graph::{CheckedCall, Naming, Use, ValueId};
+use crate::model::Node;
+use crate::ops::{self, Label, Op};
+use crate::source::{Part, Span};
+use crate::syntax::tree::{Call, Expr, Pattern, Sign, Target};
 
-pub(super) fn lower<'t>(
-    file: &'t File<'t>,
-    text: &str,
-    draft: &mut Draft,
-    report: &mut Report,
-) -> Origins<'t> {
-    draft.graph.nodes.reserve(file.statements.len());
-    let mut lowering = Lowering {
-        file,
-        text,
-        draft,
-        origins: Vec::with_capacity(file.statements.len()),
-        fresh_names: None,
-    };
-    for statement in &file.statements {
-        if report.take(lowering.statement(statement)).is_none() {
-            let names = statement.targets.iter().map(|t| t.name.text.to_string());
-            lowering.draft.hints.failed_names.extend(names);
+/// A value on its way into a call.
+pub(super) struct Argument<'t> {
+    pub value: Value,
+    pub span: Span,
+    shown: Shown<'t>,
+}
+
+/// How messages refer to an argument.
+#[derive(Clone, Copy)]
+enum Shown<'t> {
+    /// By the graph value's own name.
+    Own,
+    Written,
+    Call(&'t str),
+    /// As this item of the list that is written.
+    Item(usize),
+}
+
+impl Argument<'_> {
+    pub(super) fn written(value: Value, span: Span) -> Self {
+        Self { value, span, shown: Shown::Written }
+    }
+}
+
+pub(super) enum Called {
+    Value(Value),
+    /// A node that is yet to be named and added.
+    Node(Box<Pending>),
+}
+
+pub(super) struct Pending {
+    pub call: CheckedCall,
+    op: Option<&'static Op>,
+    span: Span,
+}
+
+impl<'t> Evaluator<'t> {
+    pub(super) fn argument(&mut self, expr: &'t Expr<'t>) -> Eval<Argument<'t>> {
+        Ok(Argument { value: self.eval(expr)?, span: expr.span(), shown: shown(expr) })
+    }
+
+    /// A call whose results get no names from the text. `pattern` binds them to variables.
+    pub(super) fn call_for_value(
+        &mut self,
+        call: &'t Call<'t>,
+        pattern: Option<&'t Pattern<'t>>,
+    ) -> Eval<Value> {
+        let listed =
+            pattern.filter(|pattern| pattern.is_bracketed).map(|pattern| pattern.targets.len());
+        let names = listed.or(self.program.is_flat.then_some(1));
+        let called = self.call(call, pattern.map_or(&[], |pattern| &pattern.targets), names)?;
+        self.value_of(called, listed)
+    }
+
+    /// A call that stands for one operand, so an operator must give one result.
+    fn call_for_operand(&mut self, call: &'t Call<'t>) -> Eval<Value> {
+        self.descend(call.span)?;
+        let called = self.call(call, &[], Some(1));
+        self.ascend();
+        self.value_of(called?, None)
+    }
+
+    fn value_of(&mut self, called: Called, listed: Option<usize>) -> Eval<Value> {
+        match called {
+            Called::Value(value) => Ok(value),
+            Called::Node(pending) => self.add_unnamed(*pending, listed),
         }
     }
-    Origins::new(file, lowering.origins)
-}
 
-struct Lowering<'t, 'd> {
-    file: &'t File<'t>,
-    text: &'d str,
-    draft: &'d mut Draft,
-    origins: Vec<Origin<'t>>,
-    fresh_names: Option<FreshNames<'t>>,
-}
-
-impl<'t> Lowering<'t, '_> {
-    fn statement(&mut self, statement: &'t Statement<'t>) -> Lowered<()> {
-        let mut assertions = Vec::new();
-        for target in &statement.targets {
-            if let Some(ty) = &target.assertion {
-                assertions.push((target.name.text.to_string(), types::assertion(ty)?));
-            }
-        }
-        let names = statement.targets.iter().map(|target| &*target.name.text);
-        let id = names.clone().next().unwrap_or_default();
-        let mut node = match &statement.value {
-            Expr::Call(call) if !is_dyn(call) => self.call(call, id)?,
-            Expr::Name(name) if values::keyword(name).is_none() => {
-                unnamed("identity", vec![name.text.to_string()], Map::new())
-            }
-            literal => return Err(self.literal_statement(literal)),
+    fn add_unnamed(
+        &mut self,
+        Pending { mut call, op, span }: Pending,
+        listed: Option<usize>,
+    ) -> Eval<Value> {
+        let gives_list = op.map_or(listed.is_some(), Op::gives_list) && !self.program.is_flat;
+        let count = match listed.unwrap_or(call.types.len()) {
+            _ if !gives_list => 1,
+            0 => return Err(self.hidden_type(span)),
+            count => count,
         };
-        node.id = id.to_owned();
-        if statement.is_bracketed {
-            node.outputs = Some(names.map(str::to_owned).collect());
-        }
-        self.push(node, &statement.value, Some(statement));
-        self.draft.hints.assertions.extend(assertions);
-        Ok(())
-    }
-
-    fn push(&mut self, node: Node, expr: &'t Expr, statement: Option<&'t Statement>) -> usize {
-        self.origins.push(Origin { expr, statement });
-        self.draft.graph.nodes.push(node);
-        self.origins.len() - 1
-    }
-
-    /// `target` is the name that the whole statement defines.
-    fn call(&mut self, call: &'t Call, target: &'t str) -> Lowered<Node> {
-        let mut inputs = Vec::with_capacity(call.positional.len());
-        for (position, argument) in call.positional.iter().enumerate() {
-            let operands = match argument {
-                // In `reshape(x, [])` the list is an argument that would vanish.
-                Expr::List(items, _) if position == 0 || !items.is_empty() => items,
-                _ => std::slice::from_ref(argument),
-            };
-            for operand in operands {
-                match self.operand(operand, target)? {
-                    Some(name) => inputs.push(name),
-                    None => return Err(self.literal_operand(call, argument, operand)),
-                }
-            }
-        }
-        let options = values::object(&call.named, |key, expr| self.option(key, expr, target))?;
-        Ok(unnamed(&call.name.text, inputs, options))
-    }
-
-    fn option(&mut self, key: &str, expr: &'t Expr, target: &'t str) -> Lowered<Value> {
-        if OPERAND_KEYS.contains(&key)
-            && let Some(name) = self.operand(expr, target)?
+        if op.is_some()
+            && !gives_list
+            && listed.is_some_and(|listed| listed > 1)
+            && self.is_checked()
         {
-            return Ok(Value::String(name));
+            return Err(Failed);
         }
-        match key {
-            "label" | "metadata" => values::value(expr, Words::Text),
-            _ => values::value(expr, Words::Numbers),
+        let node = call.node();
+        node.id = self.generated_name();
+        if gives_list {
+            self.spend_steps(count * 16, span)?;
+            let others = (1..count).map(|_| self.generated_name());
+            node.outputs = Some([node.id.clone()].into_iter().chain(others).collect());
+        }
+        let mut results = self.builder.add_node(call, Naming::Generated);
+        match gives_list {
+            true => self.new_list(results.map(|id| self.tensor(id)).collect(), span),
+            false => results.next().map(|id| self.tensor(id)).ok_or(Failed),
         }
     }
 
-    /// The name of the value that `expr` stands for, or `None` for a literal.
-    fn operand(&mut self, expr: &'t Expr, target: &'t str) -> Lowered<Option<String>> {
-        match expr {
-            Expr::Name(name) if values::keyword(name).is_none() => Ok(Some(name.text.to_string())),
-            Expr::Call(call) if !is_dyn(call) => {
-                let mut node = self.call(call, target)?;
-                let names = self.fresh_names.get_or_insert_with(|| FreshNames::avoiding(self.file));
-                let name = names.next(target);
-                node.id.clone_from(&name);
-                let index = self.push(node, expr, None);
-                self.draft.hints.nested_nodes.insert(index);
-                Ok(Some(name))
+    pub(super) fn operator(
+        &mut self,
+        call: &'t Call<'t>,
+        results: &'t [Target<'t>],
+        names: Option<usize>,
+    ) -> Eval<Called> {
+        let (op, mut operands) =
+            (ops::find(&call.name.text), Vec::with_capacity(call.positional.len()));
+        for (position, expr) in call.positional.iter().enumerate() {
+            match expr {
+                // In `reshape(x, [])` the list is an argument that would vanish.
+                Expr::List(items, _)
+                    if (position == 0 || !items.is_empty())
+                        && !items.iter().any(Expr::is_spliced) =>
+                {
+                    for item in items {
+                        operands.push(self.operand(item, op, operands.len()));
+                    }
+                }
+                _ => match self.operand(expr, op, operands.len()) {
+                    Argument { value: Value::List(list), span, .. }
+                        if position == 0 || !list.items.is_empty() =>
+                    {
+                        self.spend_values(list.items.len(), span)?;
+                        let items = list.items.iter().cloned().enumerate();
+                        operands.extend(items.map(|(index, value)| Argument {
+                            value,
+                            span,
+                            shown: Shown::Item(index),
+                        }));
+                    }
+                    operand => operands.push(operand),
+                },
             }
-            _ => Ok(None),
         }
-    }
-
-    fn literal_statement(&self, literal: &Expr) -> Diagnostic {
-        let message = "a node is a call or another value's name, not a literal";
-        let error = Diagnostic::new(Code::LiteralOperand, message).at(literal.span());
-        error.advise(self.constant_advice(literal))
-    }
-
-    fn literal_operand(&self, call: &Call, argument: &Expr, literal: &Expr) -> Diagnostic {
-        let error = |expr: &Expr| {
-            let (op, found) = (clip(&call.name.text), Quoted(&self.text[expr.span().range()]));
-            let message = format!("{op}: {found} is not an operand");
-            Diagnostic::new(Code::LiteralOperand, message).at(expr.span())
+        if let Some(value) = self.fold(call, &operands) {
+            return value.map(Called::Value);
+        }
+        let site = NodeSite {
+            whole: call.span,
+            op: call.name.span,
+            operands: Vec::new(),
+            options: &call.named,
+            results,
         };
-        if let Expr::Name(word) = literal {
-            return error(literal).advise(format_args!(
-                "name the option that it is for, or write \"{}\" for a value with that name",
-                word.text
+        let refuse = |this: &Self, literal: &Argument| this.literal_operand(call, literal);
+        self.node(&call.name.text, op, operands, site, names, refuse)
+            .map(|pending| Called::Node(pending.into()))
+    }
+
+    /// One that fails is an argument too, so that the rest of the call is still checked.
+    fn operand(&mut self, expr: &'t Expr<'t>, op: Option<&Op>, position: usize) -> Argument<'t> {
+        let span = expr.span();
+        let value = match expr {
+            Expr::Name(name) if !name.is_quoted => {
+                let word = &*name.text;
+                let number =
+                    words::non_finite(word).filter(|_| !self.program.is_flat).map(|n| Ok(n.into()));
+                self.defined_word(word, span).or(number).unwrap_or_else(|| {
+                    self.unknown_word(word, span, |error| {
+                        with_meant_option(error, word, op, Part::Operand(position))
+                    })
+                })
+            }
+            Expr::Call(call) if op.is_some_and(|op| !op.is_variadic()) => {
+                self.call_for_operand(call)
+            }
+            _ => self.eval(expr),
+        };
+        Argument { value: value.unwrap_or(Value::Failed), span, shown: shown(expr) }
+    }
+
+    /// `a + b` or `-a`, with a tensor among the operands.
+    pub(super) fn signed_node(
+        &mut self,
+        sign: Sign,
+        operands: Vec<Argument<'t>>,
+        span: Span,
+    ) -> Eval<Value> {
+        let op = ops::with_sign(sign.text, operands.len());
+        let Some(op) = op.filter(|_| matches!(sign.text, "+" | "-" | "*" | "/")) else {
+            return Err(self.refuse_sign(sign, op, &operands, span));
+        };
+        let mut operands = operands;
+        let is_text = |operand: &Argument| matches!(operand.value, Value::Text(..));
+        if sign.text == "+" && operands.iter().all(is_text) {
+            let joins =
+                "`+` adds the graph values that strings name; to join strings, write `\"{a}{b}\"`";
+            for operand in &mut operands {
+                operand.value =
+                    self.resolved(operand.value.clone(), operand.span, |error, _| {
+                        error.note(joins)
+                    })?;
+                operand.shown = Shown::Own;
+            }
+        }
+        let site = NodeSite {
+            whole: span,
+            op: sign.span,
+            operands: Vec::new(),
+            options: &[],
+            results: &[],
+        };
+        let refuse = |_: &Self, other: &Argument| {
+            let error = invalid(
+                format!("`{}` cannot take a tensor and {}", sign.text, other.value.described()),
+                other.span,
+            );
+            if other.value.is_dynamic() {
+                error.note(super::arithmetic::NOT_YET_KNOWN)
+            } else {
+                error
+            }
+        };
+        let pending = self.node(op.name, Some(op), operands, site, None, refuse)?;
+        self.add_unnamed(pending, None)
+    }
+
+    fn refuse_sign(
+        &mut self,
+        sign: Sign,
+        op: Option<&Op>,
+        operands: &[Argument],
+        span: Span,
+    ) -> Failed {
+        if let Some(text) = operands.iter().find(|operand| matches!(operand.value, Value::Text(..)))
+        {
+            return self.fail(invalid(
+                format!("`{}` cannot take {}", sign.text, text.value.described()),
+                span,
             ));
         }
-        if matches!(literal, Expr::List(..)) && argument.span() != literal.span() {
-            return error(literal).advise("a list of operands cannot hold another list");
+        let written = Vec::from_iter(operands.iter().map(|operand| self.source(operand.span)));
+        let error = invalid(
+            format!("`{}` is for values that are known at build time, not for tensors", sign.text),
+            sign.span,
+        );
+        self.fail(match op {
+            Some(op) => error.advise(format_args!("write {}", Quoted(&format!("{}({})", op.name, written.join(", "))))),
+            None => error.advise("WebNN has no remainder; of floats it is `a - floor(a / b) * b`, and of integers `a - a / b * b`"),
+        })
+    }
+
+    /// `y = x;`
+    pub(super) fn copy(
+        &mut self,
+        operand: Argument<'t>,
+        results: &'t [Target<'t>],
+    ) -> Eval<Pending> {
+        let span = operand.span;
+        let site = NodeSite { whole: span, op: span, operands: Vec::new(), options: &[], results };
+        let refuse = |this: &Self, literal: &Argument| {
+            let message =
+                format!("a graph value is a tensor, but this is {}", literal.value.described());
+            Diagnostic::new(Code::LiteralOperand, message)
+                .at(span)
+                .advise(this.constant_advice(literal, "or start the statement with `let`"))
+        };
+        self.node(
+            "identity",
+            ops::find("identity"),
+            vec![operand],
+            site,
+            Some(results.len()),
+            refuse,
+        )
+    }
+
+    /// `refuse` words the error for an operand that cannot be made a tensor.
+    fn node(
+        &mut self,
+        name: &str,
+        op: Option<&'static Op>,
+        mut operands: Vec<Argument<'t>>,
+        mut site: NodeSite<'t>,
+        names: Option<usize>,
+        refuse: impl FnOnce(&Self, &Argument) -> Diagnostic,
+    ) -> Eval<Pending> {
+        let span = site.whole;
+        for (position, operand) in operands.iter_mut().enumerate() {
+            self.resolve(operand, |error, name| {
+                with_meant_option(error, name, op, Part::Operand(position))
+            });
         }
-        let from_here = call.positional.iter();
-        let literals = from_here.filter(|other| other.span().start >= argument.span().start);
-        let named: Option<Vec<_>> = (literals.enumerate())
-            .map(|(nth, literal)| {
-                let key = crate::ops::find(&call.name.text)?.named_argument(nth)?;
-                Some(format!("{key}={}", &self.text[literal.span().range()]))
-            })
-            .collect();
-        match named {
-            Some(named) => error(argument).advise(format_args!(
+        if let Some(op) = op.filter(|_| !self.program.is_flat) {
+            self.scalars(op, &mut operands)?;
+        }
+        let is_operand = |operand: &&Argument| {
+            matches!(operand.value, Value::Tensor(_) | Value::Text(..) | Value::Failed)
+        };
+        if let Some(literal) = operands.iter().find(|operand| !is_operand(operand)) {
+            let error = refuse(self, literal);
+            return Err(self.fail(error));
+        }
+        let inputs = Vec::from_iter(operands.iter().map(|operand| self.graph_name(&operand.value)));
+        let (mut options, mut named) = (Map::new(), Vec::new());
+        self.options(
+            op,
+            site.options,
+            operands.first().map(|first| &first.value),
+            &mut options,
+            &mut named,
+        )?;
+        self.spend_node(span)?;
+        self.spend_bytes(inputs.iter().map(String::len).sum(), span)?;
+
+        site.operands = operands.iter().map(|operand| operand.span).collect();
+        let origin = self.origin(Site::Node(site));
+        let positional = operands
+            .iter()
+            .enumerate()
+            .map(|(position, operand)| (Part::Operand(position), operand));
+        let all = positional.chain(named.iter().map(|(key, operand)| (Part::Value(key), operand)));
+        let labelled =
+            Vec::from_iter(all.map(|(part, operand)| (part, operand, self.written_name(operand))));
+        let uses = Vec::from_iter(labelled.iter().map(|(part, operand, written)| Use {
+            value: id_of(&operand.value),
+            part: *part,
+            label: match operand.shown {
+                Shown::Call(name) => Some(Label::Call(name)),
+                _ => written.as_deref().map(Label::Name),
+            },
+        }));
+        let node = Node { id: String::new(), op: name.to_owned(), inputs, options, outputs: None };
+        Ok(Pending { call: self.builder.check_call(node, op, &uses, names, origin), op, span })
+    }
+
+    /// Looks up the graph value that a string names.
+    pub(super) fn resolve(
+        &mut self,
+        operand: &mut Argument,
+        hint: impl FnOnce(Diagnostic, &str) -> Diagnostic,
+    ) {
+        if let Value::Text(..) = operand.value {
+            let text = std::mem::replace(&mut operand.value, Value::Failed);
+            operand.value = self.resolved(text, operand.span, hint).unwrap_or(Value::Failed);
+            operand.shown = Shown::Own;
+        }
+    }
+
+    /// What `GraphJson` calls an operand.
+    pub(super) fn graph_name(&self, operand: &Value) -> String {
+        match operand {
+            Value::Tensor(tensor) => self.builder.graph()[tensor.id].name.to_string(),
+            Value::Text(name, _) => name.to_string(),
+            _ => String::new(),
+        }
+    }
+
+    /// What the text calls an operand, if that is not the graph value's own name.
+    fn written_name(&self, operand: &Argument) -> Option<Cow<'t, str>> {
+        let (id, written) = (id_of(&operand.value)?, self.source(operand.span));
+        match operand.shown {
+            Shown::Written if *self.builder.graph()[id].name != *written => Some(written.into()),
+            Shown::Item(index) => Some(format!("{}[{index}]", clip(written)).into()),
+            _ => None,
+        }
+    }
+
+    fn literal_operand(&self, call: &Call, literal: &Argument) -> Diagnostic {
+        let error = |span: Span| {
+            let message = format!(
+                "{}: {} is not an operand",
+                clip(&call.name.text),
+                Quoted(self.source(span))
+            );
+            Diagnostic::new(Code::LiteralOperand, message).at(span)
+        };
+        let op = ops::find(&call.name.text);
+        match &literal.value {
+            Value::Bool(_) | Value::Null if words::keyword(self.source(literal.span)).is_some() => {
+                let word = self.source(literal.span);
+                let advice = format!(
+                    "name the option that it is for, or write \"{word}\" for a value with that name"
+                );
+                return error(literal.span).advise(advice);
+            }
+            Value::List(list) if !list.items.is_empty() => {
+                return error(literal.span).advise("a list of operands cannot hold another list");
+            }
+            Value::Nothing => return error(literal.span).note("it gives no value"),
+            Value::Number(..)
+                if op.is_some_and(|op| {
+                    op.is_elementwise && call.positional.len() <= op.operands.len()
+                }) =>
+            {
+                let error = error(literal.span)
+                    .note("a number takes the data type of a tensor beside it, and there is none");
+                return error.advise(self.constant_advice(literal, "or use `const`"));
+            }
+            _ => {}
+        }
+        let rest = Vec::from_iter(
+            call.positional.iter().map(Expr::span).filter(|other| other.end >= literal.span.end),
+        );
+        let named = rest.iter().enumerate().map(|(nth, span)| {
+            Some(format!("{}={}", op?.named_argument(nth)?, self.source(*span)))
+        });
+        let error = error(rest.first().copied().unwrap_or(literal.span));
+        match named.collect::<Option<Vec<_>>>() {
+            Some(named) => error.advise(format_args!(
                 "arguments that are not tensors are named: write {}",
                 Quoted(&named.join(", "))
             )),
-            None => error(argument).advise(self.constant_advice(argument)),
-        }
-    }
-
-    fn constant_advice(&self, literal: &Expr) -> String {
-        let written = &self.text[literal.span().range()];
-        let declaration = match literal {
-            Expr::Number(_) => format!("k: f32[] @scalar({written});"),
-            Expr::List(items, _) => format!("k: f32[{}] @values({written});", items.len()),
-            _ => return "options are written `key=value`".to_owned(),
-        };
-        format!("declare it in `consts`, as in {}", Quoted(&declaration))
-    }
-}
-
-fn unnamed(op: &str, inputs: Vec<String>, options: Map<String, Value>) -> Node {
-    Node { id: String::new(), op: op.to_owned(), inputs, options, outputs: None }
-}
-
-/// Names nested calls after their statement, `y__1`, `y__2`, so edits elsewhere do not rename them.
-struct FreshNames<'t> {
-    /// Uses count too, or a misspelt name could be captured.
-    written: HashSet<&'t str>,
-    counters: HashMap<&'t str, usize>,
-}
-
-impl<'t> FreshNames<'t> {
-    fn avoiding(file: &'t File) -> Self {
-        let declared = file.inputs.iter().chain(&file.consts).map(|d| &d.name);
-        let exported = file.outputs.iter().flat_map(|o| [&o.name, o.value()]);
-        let mut written: HashSet<&str> = declared.chain(exported).map(|n| &*n.text).collect();
-        let mut pending = Vec::new();
-        for statement in &file.statements {
-            written.extend(statement.targets.iter().map(|target| &*target.name.text));
-            pending.push(&statement.value);
-        }
-        while let Some(expr) = pending.pop() {
-            match expr {
-                Expr::Name(name) => written.extend([&*name.text]),
-                Expr::List(items, _) => pending.extend(items),
-                Expr::Call(call) => {
-                    pending.extend(&call.positional);
-                    pending.extend(call.named.iter().map(|(_, value)| value));
+            None => {
+                let whole = call.positional.iter().find(|expr| expr.span().end >= literal.span.end);
+                match whole {
+                    Some(Expr::List(items, span)) => error.advise(declare(&format!(
+                        "k: f32[{}] @values({});",
+                        items.len(),
+                        self.source(*span)
+                    ))),
+                    _ => error.advise(self.constant_advice(literal, "or use `const`")),
                 }
-                Expr::Number(_) | Expr::Object(..) => {}
             }
         }
-        let counters = HashMap::new();
-        Self { written, counters }
     }
 
-    fn next(&mut self, target: &'t str) -> String {
-        // A very long name is not copied into each of its calls.
-        let stem = match target.char_indices().nth(200) {
-            Some((end, _)) => &target[..end],
-            None => target,
-        };
-        let counter = self.counters.entry(stem).or_default();
-        loop {
-            *counter += 1;
-            let name = format!("{stem}__{counter}");
-            if !self.written.contains(name.as_str()) {
-                return name;
+    fn constant_advice(&self, literal: &Argument, otherwise: &str) -> String {
+        let written = self.source(literal.span);
+        let advice = match &literal.value {
+            Value::Number(..) => declare(&format!("k: f32[] @scalar({written});")),
+            Value::List(list) if matches!(list.items.first(), Some(Value::Tensor(_))) => {
+                return "give each tensor a name, as in `[a, b] = ...`, or start the statement with `let`".to_owned();
             }
-        }
+            Value::List(list) => {
+                declare(&format!("k: f32[{}] @values({written});", list.items.len()))
+            }
+            _ => "options are written `key=value`".to_owned(),
+        };
+        if self.has_names() { format!("{advice}, {otherwise}") } else { advice }
+    }
+}
+
+fn declare(declaration: &str) -> String {
+    format!("declare it in `consts`, as in {}", Quoted(declaration))
+}
+
+fn shown<'t>(expr: &'t Expr<'t>) -> Shown<'t> {
+    match expr {
+        Expr::Call(call) => Shown::Call(&call.name.text),
+        _ => Shown::Written,
+    }
+}
+
+pub(super) fn id_of(value: &Value) -> Option<ValueId> {
+    match value {
+        Value::Tensor(Tensor { id, .. }) => Some(*id),
+        _ => None,
     }
 }

@@ -1,64 +1,226 @@
 //! Tensor types in declarations and assertions.
 
-use super::Lowered;
-use super::values::{dynamic_dimension, is_dyn, whole_u32};
+use super::expressions::literal;
+use super::value::Value;
+use super::{Eval, Evaluator, Failed, words};
 use crate::diagnostic::limits::check_rank;
 use crate::diagnostic::{Code, Diagnostic, Quoted};
 use crate::graph::Assertion;
-use crate::model::DataType;
-use crate::model::{Dimension, OperandDesc};
-use crate::syntax::tree::{Expr, Name, Type};
+use crate::model::{DataType, Dimension, Number, OperandDesc};
+use crate::source::Span;
+use crate::syntax::tree::{Digits, Expr, Type};
+use crate::types::Size;
 
-pub(super) fn input(ty: &Type) -> Lowered<OperandDesc> {
-    Ok(OperandDesc { data_type: data_type(&ty.dtype)?, shape: sizes(ty, dimension)? })
-}
-
-pub(super) fn constant(ty: &Type) -> Lowered<(DataType, Vec<u32>)> {
-    let fixed = |expr: &Expr| match dimension(expr)? {
-        Dimension::Static(size) => Ok(size),
-        Dimension::Dynamic(_) => {
-            let message = "a constant's sizes are fixed, so it cannot use `dyn`";
-            Err(Diagnostic::new(Code::InvalidShape, message).at(expr.span()))
-        }
-    };
-    Ok((data_type(&ty.dtype)?, sizes(ty, fixed)?))
-}
-
-pub(super) fn assertion(ty: &Type) -> Lowered<Assertion> {
-    let pattern = |expr: &Expr| match expr {
-        Expr::Name(name) if name.as_word() == Some("_") => Ok(None),
-        _ => dimension(expr).map(Some),
-    };
-    Ok(Assertion {
-        data_type: data_type(&ty.dtype)?,
-        sizes: sizes(ty, pattern)?,
-        is_only_source: false,
+pub(super) fn version(digits: Digits) -> Result<u32, Diagnostic> {
+    digits.text.parse().or_else(|_| {
+        literal(digits)?;
+        Err(not_u32(
+            Code::InvalidNumber,
+            "a version",
+            &Quoted(digits.text).to_string(),
+            digits.span,
+        ))
     })
 }
 
-fn data_type(name: &Name) -> Lowered<DataType> {
-    DataType::from_short_name(&name.text).ok_or_else(|| DataType::unknown(&name.text).at(name.span))
+fn not_u32(code: Code, what: &str, found: &str, span: Span) -> Diagnostic {
+    let message = format!("{what} must be a whole number up to {}, but this is {found}", u32::MAX);
+    Diagnostic::new(code, message).at(span)
 }
 
-fn sizes<T>(ty: &Type, size: impl Fn(&Expr) -> Lowered<T>) -> Lowered<Vec<T>> {
-    check_rank(ty.sizes.len()).map_err(|error| error.at(ty.span))?;
-    ty.sizes.iter().map(size).collect()
-}
-
-fn dimension(expr: &Expr) -> Lowered<Dimension> {
-    let dynamic_name = match expr {
-        Expr::Call(call) if is_dyn(call) => return dynamic_dimension(call).map(Dimension::Dynamic),
-        Expr::Number(digits) if digits.text != "-1" => {
-            return whole_u32(*digits, "a size").map(Dimension::Static);
-        }
-        Expr::Name(name) if name.text != "_" => &name.text,
-        _ => "batch",
-    };
+fn not_a_size(dynamic_name: &str, span: Span) -> Diagnostic {
     let example = format!("dyn(\"{dynamic_name}\", 8)");
-    Err(Diagnostic::new(Code::InvalidShape, "expected a size").at(expr.span()).advise(
-        format_args!(
-            "write a number, or a name and a maximum for a dynamic size: {}",
-            Quoted(&example)
-        ),
-    ))
+    let advice =
+        format!("write a number, or a name and a maximum for a dynamic size: {}", Quoted(&example));
+    Diagnostic::new(Code::InvalidShape, "expected a size").at(span).advise(advice)
+}
+
+fn is_literal(expr: &Expr) -> bool {
+    match expr {
+        Expr::Prefixed(_, operand) => is_literal(operand),
+        other => matches!(other, Expr::Number(_)),
+    }
+}
+
+impl<'t> Evaluator<'t> {
+    pub(super) fn input_type(&mut self, ty: &'t Type<'t>) -> Eval<OperandDesc> {
+        let (data_type, shape) =
+            (self.data_type(&ty.dtype), self.sizes(ty, None, |size, _| Ok(size)));
+        Ok(OperandDesc { data_type: data_type?, shape: shape? })
+    }
+
+    pub(super) fn constant_type(&mut self, ty: &'t Type<'t>) -> Eval<(DataType, Vec<u32>)> {
+        let fixed = |size, span| match size {
+            Dimension::Static(size) => Ok(size),
+            Dimension::Dynamic(size) => {
+                let message =
+                    format!("a constant's sizes are fixed, but {} is dynamic", Quoted(&size.name));
+                Err(Diagnostic::new(Code::InvalidShape, message).at(span))
+            }
+        };
+        let (data_type, shape) = (self.data_type(&ty.dtype), self.sizes(ty, None, fixed));
+        Ok((data_type?, shape?))
+    }
+
+    pub(super) fn asserted_type(&mut self, ty: &'t Type<'t>) -> Eval<Assertion> {
+        let (data_type, sizes) =
+            (self.data_type(&ty.dtype), self.sizes(ty, Some(None), |size, _| Ok(Some(size))));
+        Ok(Assertion { data_type: data_type?, sizes: sizes?, is_only_source: false })
+    }
+
+    fn data_type(&mut self, expr: &'t Expr<'t>) -> Eval<DataType> {
+        if let Expr::Name(name) = expr
+            && let Some(word) = name
+                .as_word()
+                .filter(|word| self.scope.find(word).is_none() && !word.ends_with(".dtype"))
+        {
+            return match DataType::from_short_name(word) {
+                Some(data_type) => Ok(data_type),
+                None if self.is_excused(word, name.span) => Err(Failed),
+                None => {
+                    let meant =
+                        self.builder.report.speller.nearest(word, self.scope.names().take(256));
+                    Err(self.fail(DataType::unknown(word).at(name.span).suggest(meant)))
+                }
+            };
+        }
+        match self.eval(expr)? {
+            Value::DataType(data_type) => Ok(data_type),
+            other => Err(self.expected("a data type", &other, expr.span())),
+        }
+    }
+
+    /// `any` is what `_` stands for, where it may stand.
+    fn sizes<T: Clone>(
+        &mut self,
+        ty: &'t Type<'t>,
+        any: Option<T>,
+        convert: impl Fn(Dimension, Span) -> Result<T, Diagnostic>,
+    ) -> Eval<Vec<T>> {
+        let (mut sizes, mut values) = (Vec::with_capacity(ty.sizes.len()), Vec::new());
+        for expr in &ty.sizes {
+            match (expr, &any) {
+                (Expr::Name(name), Some(any)) if name.as_word() == Some("_") => {
+                    sizes.push(Ok(any.clone()))
+                }
+                (Expr::Name(name), None) if name.as_word() == Some("_") => {
+                    sizes.push(Err(self.fail(not_a_size("batch", name.span))))
+                }
+                _ if expr.is_spliced() => self.splice(expr, &mut values),
+                _ => values.push(
+                    self.eval_or(expr, |word| not_a_size(word, expr.span()))
+                        .unwrap_or(Value::Failed),
+                ),
+            }
+            self.ok(check_rank(sizes.len() + values.len()).map_err(|error| error.at(ty.span)))?;
+            for value in values.drain(..) {
+                let size = self
+                    .dimension(value, expr)
+                    .and_then(|size| self.ok(convert(size, expr.span())));
+                // One mistake is enough for one spread.
+                sizes.push(size);
+                if matches!(sizes.last(), Some(Err(_))) {
+                    break;
+                }
+            }
+        }
+        sizes.into_iter().collect()
+    }
+
+    fn dimension(&mut self, value: Value, expr: &Expr) -> Eval<Dimension> {
+        let span = expr.span();
+        match value {
+            Value::Number(Number::Integer(-1), _) if is_literal(expr) => {
+                Err(self.fail(not_a_size("batch", span)))
+            }
+            Value::Number(number, _) => {
+                self.whole_u32(number, expr, "a size").map(Dimension::Static)
+            }
+            Value::Dyn(dimension) => {
+                self.spend_bytes(dimension.name.len(), span)?;
+                Ok(Dimension::Dynamic((*dimension).clone()))
+            }
+            Value::Size(size) => self.dimension_of(&size, span),
+            Value::Failed => Err(Failed),
+            Value::Text(name, _) if !self.has_names() => Err(self.fail(not_a_size(&name, span))),
+            _ if !self.has_names()
+                && matches!(expr, Expr::Name(_) | Expr::List(..) | Expr::Object(..))
+                && !self.source(span).contains('.') =>
+            {
+                Err(self.fail(not_a_size("batch", span)))
+            }
+            list @ Value::List(_) => {
+                let error =
+                    super::invalid(format!("expected a size, found {}", list.described()), span);
+                let spread = format!("..{}", self.source(span));
+                Err(self.fail(
+                    error.advise(format_args!(
+                        "to use its items as sizes, write {}",
+                        Quoted(&spread)
+                    )),
+                ))
+            }
+            other => Err(self.expected("a size", &other, span)),
+        }
+    }
+
+    /// How `GraphJson` writes a size that the text computes.
+    pub(super) fn dimension_of(&mut self, size: &Size, span: Span) -> Eval<Dimension> {
+        if size.is_unknown() {
+            return Err(self.hidden_type(span));
+        }
+        let dimension = self.builder.symbols().define(size);
+        if let Dimension::Dynamic(dynamic) = &dimension {
+            self.spend_bytes(dynamic.name.len(), span)?;
+        }
+        Ok(dimension)
+    }
+
+    /// `expr` gave the number.
+    pub(super) fn whole_u32(&mut self, number: Number, expr: &Expr, what: &str) -> Eval<u32> {
+        let code = match number {
+            Number::Integer(integer @ 0..=0xffff_ffff) => return Ok(integer as u32),
+            _ if is_literal(expr) => {
+                let found = Quoted(self.source(expr.span())).to_string();
+                return Err(self.fail(not_u32(Code::InvalidNumber, what, &found, expr.span())));
+            }
+            Number::Integer(_) => Code::InvalidShape,
+            _ => Code::InvalidExpression,
+        };
+        let error = not_u32(code, what, &Value::from(number).described(), expr.span());
+        Err(self.fail(match code {
+            Code::InvalidExpression => error.advise("round it with `floor` or `ceil`"),
+            _ => error,
+        }))
+    }
+
+    /// As `eval`. But where there is no parameter or variable for an unknown word to be a slip
+    /// for, `stray` has a better error.
+    pub(super) fn eval_or(
+        &mut self,
+        expr: &'t Expr<'t>,
+        stray: impl FnOnce(&str) -> Diagnostic,
+    ) -> Eval<Value> {
+        let word = match expr {
+            Expr::Name(name) if !self.has_names() => name.as_word(),
+            _ => None,
+        };
+        let Some(word) = word.filter(|word| !word.contains('.')) else {
+            return self.eval(expr);
+        };
+        if let Some(value) =
+            words::keyword(word).or_else(|| words::non_finite(word).map(Value::from))
+        {
+            return Ok(value);
+        }
+        if self.is_excused(word, expr.span()) {
+            return Err(Failed);
+        }
+        let error = stray(word);
+        if !words::is_in_capitals(word) {
+            return Err(self.fail(error));
+        }
+        let unknown = Diagnostic::new(error.kind(), format!("unknown name {}", Quoted(word)));
+        Err(self.fail(words::advise_parameter(unknown.at(expr.span()), word)))
+    }
 }

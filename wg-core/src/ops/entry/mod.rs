@@ -27,6 +27,10 @@ pub(crate) struct Op {
     pub(crate) known_as: &'static [&'static str],
     /// Functions that WebNN lacks, and that end in a call of this operator.
     pub(super) recipes: &'static [Recipe],
+    /// The sign that an expression would have for it.
+    pub(super) sign: Option<&'static str>,
+    /// Its operands broadcast and pair up element by element, so a number can stand for one.
+    pub(crate) is_elementwise: bool,
     /// `None` for an operator of the specification.
     pub(super) stands_for: Option<StandsFor>,
     /// Whether rustnn would misread the call, which the one that it stands for then replaces.
@@ -67,6 +71,8 @@ pub(crate) const fn op(name: &'static str, summary: &'static str) -> Op {
         result_names: &["output"],
         known_as: &[],
         recipes: &[],
+        sign: None,
+        is_elementwise: false,
         stands_for: None,
         is_misread: |_| false,
         other_form: None,
@@ -98,6 +104,14 @@ impl Op {
 
     pub(crate) const fn known_as(self, known_as: &'static [&'static str]) -> Self {
         Self { known_as, ..self }
+    }
+
+    pub(super) const fn sign(self, sign: &'static str) -> Self {
+        Self { sign: Some(sign), ..self }
+    }
+
+    pub(super) const fn elementwise(self) -> Self {
+        Self { is_elementwise: true, ..self }
     }
 
     pub(super) const fn recipes(self, recipes: &'static [Recipe]) -> Self {

@@ -40,6 +40,7 @@ pub(super) const OPS: &[Op] = &[
         ]),
     op("prelu", "`x`, or `slope * x` below zero. The two broadcast.")
         .operands(&[operand("input", SIGNED), operand("slope", same_as("input"))])
+        .elementwise()
         .result(broadcast_like_input),
     op("relu", "`max(x, 0)`.").operands(SIGNED_INPUT),
     op("sigmoid", "`1 / (1 + exp(-x))`.").operands(FLOAT_INPUT).known_as(&["logistic"]),

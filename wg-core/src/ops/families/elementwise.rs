@@ -8,18 +8,18 @@ const BOOLEAN_PAIR: &[Operand] = &[operand("a", BOOLEAN), operand("b", BOOLEAN)]
 const FLOAT: &[Operand] = &[operand("a", FLOATS)];
 
 pub(super) const OPS: &[Op] = &[
-    arithmetic("add", "Sum.").known_as(&["plus"]),
-    arithmetic("sub", "Difference.").known_as(&["subtract", "minus"]).recipes(&[
+    arithmetic("add", "Sum.").sign("+").known_as(&["plus"]),
+    arithmetic("sub", "Difference.").sign("-").known_as(&["subtract", "minus"]).recipes(&[
         (&["logsoftmax"], "sub(x, reduceLogSumExp(x, axes=[1], keepDimensions=true))"),
         (&["tanhshrink"], "sub(x, tanh(x))"),
     ]),
-    arithmetic("mul", "Product.").known_as(&["multiply", "times"]).recipes(&[
+    arithmetic("mul", "Product.").sign("*").known_as(&["multiply", "times"]).recipes(&[
         (&["silu", "swish"], "mul(x, sigmoid(x))"),
         (&["mish"], "mul(x, tanh(softplus(x)))"),
         (&["quickgelu"], "mul(x, sigmoid(linear(x, alpha=1.702)))"),
         (&["square"], "mul(x, x)"),
     ]),
-    arithmetic("div", "Quotient.").operands(DIVISION).known_as(&["divide", "truediv"]).recipes(&[
+    arithmetic("div", "Quotient.").operands(DIVISION).sign("/").known_as(&["divide", "truediv"]).recipes(&[
         (
             &["rmsnorm", "rmsnormalization"],
             "div(x, sqrt(linear(reduceMean(mul(x, x), axes=[1], keepDimensions=true), beta=1e-6)))",
@@ -29,28 +29,28 @@ pub(super) const OPS: &[Op] = &[
     arithmetic("max", "The larger of two.").known_as(&["maximum"]),
     arithmetic("min", "The smaller of two.").known_as(&["minimum"]),
     arithmetic("pow", "`a` to the power `b`.").known_as(&["power"]),
-    test("equal", "`a == b`, as u8.", NUMBER_PAIR).known_as(&["eq", "equals"]),
-    test("notEqual", "`a != b`, as u8.", NUMBER_PAIR).known_as(&["ne"]),
-    test("greater", "`a > b`, as u8.", NUMBER_PAIR).known_as(&["gt"]),
-    test("greaterOrEqual", "`a >= b`, as u8.", NUMBER_PAIR).known_as(&["ge", "greaterequal"]),
-    test("lesser", "`a < b`, as u8.", NUMBER_PAIR).known_as(&["lt", "less"]),
-    test("lesserOrEqual", "`a <= b`, as u8.", NUMBER_PAIR).known_as(&[
+    test("equal", "`a == b`, as u8.", NUMBER_PAIR).sign("==").known_as(&["eq", "equals"]),
+    test("notEqual", "`a != b`, as u8.", NUMBER_PAIR).sign("!=").known_as(&["ne"]),
+    test("greater", "`a > b`, as u8.", NUMBER_PAIR).sign(">").known_as(&["gt"]),
+    test("greaterOrEqual", "`a >= b`, as u8.", NUMBER_PAIR).sign(">=").known_as(&["ge", "greaterequal"]),
+    test("lesser", "`a < b`, as u8.", NUMBER_PAIR).sign("<").known_as(&["lt", "less"]),
+    test("lesserOrEqual", "`a <= b`, as u8.", NUMBER_PAIR).sign("<=").known_as(&[
         "le",
         "lessorequal",
         "lessequal",
     ]),
-    test("logicalAnd", "1 where both are non-zero.", BOOLEAN_PAIR).known_as(&["and"]),
-    test("logicalOr", "1 where either is non-zero.", BOOLEAN_PAIR).known_as(&["or"]),
+    test("logicalAnd", "1 where both are non-zero.", BOOLEAN_PAIR).sign("&&").known_as(&["and"]),
+    test("logicalOr", "1 where either is non-zero.", BOOLEAN_PAIR).sign("||").known_as(&["or"]),
     test("logicalXor", "1 where just one is non-zero.", BOOLEAN_PAIR).known_as(&["xor"]),
     test("logicalNot", "1 where it is zero.", &[operand("a", BOOLEAN)])
-        .known_as(&["not"])
+        .sign("!").known_as(&["not"])
         .recipes(&[(&["isfinite"], "logicalNot(logicalOr(isNaN(x), isInfinite(x)))")]),
     test("isNaN", "1 where it is NaN, as u8.", FLOAT),
     test("isInfinite", "1 where it is infinite, as u8.", FLOAT).known_as(&["isinf"]),
     op("abs", "Absolute value.").operands(SIGNED_INPUT),
     op("neg", "Negation.")
         .operands(SIGNED_INPUT)
-        .known_as(&["negative", "negate"])
+        .sign("-").known_as(&["negative", "negate"])
         .recipes(&[(&["logsigmoid"], "neg(softplus(neg(x)))")]),
     op("sign", "-1, 0 or 1.").operands(SIGNED_INPUT),
     op("ceil", "Rounds up.").operands(FLOAT_INPUT),
@@ -79,16 +79,19 @@ pub(super) const OPS: &[Op] = &[
             operand("trueValue", ANY),
             operand("falseValue", same_as("trueValue")),
         ])
-        .known_as(&["select"])
+        .known_as(&["select"]).elementwise()
         .result(|call| broadcast_all(call, call.operand("trueValue").dtype())),
 ];
 
 const fn arithmetic(name: &'static str, summary: &'static str) -> Op {
-    op(name, summary).operands(NUMBER_PAIR).result(broadcast_like_input)
+    op(name, summary).operands(NUMBER_PAIR).elementwise().result(broadcast_like_input)
 }
 
 const fn test(name: &'static str, summary: &'static str, operands: &'static [Operand]) -> Op {
-    op(name, summary).operands(operands).result(|call| broadcast_all(call, DataType::Uint8))
+    op(name, summary)
+        .operands(operands)
+        .elementwise()
+        .result(|call| broadcast_all(call, DataType::Uint8))
 }
 
 pub(super) fn broadcast_like_input(call: &mut Call) -> Outcome {

@@ -128,6 +128,22 @@ impl Size {
         Self::Dynamic(Arc::new(Polynomial { terms, constant, bounds, weight }))
     }
 
+    /// The quotient, if it is plain that there is no remainder.
+    pub(crate) fn divided_exactly(&self, divisor: &Self) -> Option<Self> {
+        let first = divisor.parts().0.first()?;
+        let divide = |term: &Term| {
+            let mut atoms = term.atoms.clone();
+            for atom in &first.atoms {
+                atoms.remove(atoms.iter().position(|own| own == atom)?);
+            }
+            Some(Term { atoms, factor: term.factor / first.factor })
+        };
+        let (numbers, terms): (Vec<_>, _) =
+            self.parts().0.iter().filter_map(divide).partition(|term| term.atoms.is_empty());
+        let quotient = Self::from_terms(terms, numbers.first().map_or(0, |term| term.factor));
+        (&quotient * divisor == *self).then_some(quotient)
+    }
+
     pub(in crate::types) fn parts(&self) -> (&[Term], i128) {
         match self {
             Self::Fixed(size) => (&[], *size),

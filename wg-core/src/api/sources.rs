@@ -1,0 +1,145 @@
+//! The texts that one graph is read from: its own, its settings, and the files that it uses.
+
+use std::cell::OnceCell;
+use std::path::{Component, Path, PathBuf};
+
+use super::files::{cannot_open, read_text};
+use crate::diagnostic::limits::MAX_USED_FILES;
+use crate::diagnostic::{Code, Diagnostic, Quoted};
+use crate::front::text::Files;
+use crate::source::{FileId, Source, without_byte_order_mark};
+use crate::syntax::Text;
+
+/// Which files a graph's text may name.
+#[derive(Clone, Default)]
+pub(crate) struct Access {
+    /// What its paths start from. Without one, it opens no file.
+    pub folder: Option<PathBuf>,
+    /// Nothing outside this folder is opened.
+    pub root: Option<PathBuf>,
+}
+
+/// File ids go to the graph, then to each setting, then to each used file as it is opened.
+pub(crate) struct Sources<'a> {
+    main: Source<'a>,
+    /// For each `set`, `NAME = value` and the length of the name.
+    settings: Vec<(String, usize)>,
+    access: &'a Access,
+    /// Trees borrow from the texts while more are read, so each has a slot that never moves.
+    used: OnceCell<Box<[OnceCell<Used>]>>,
+}
+
+struct Used {
+    /// Without links, so that a file is known again.
+    path: PathBuf,
+    name: String,
+    text: String,
+}
+
+/// A file that some text names.
+pub(crate) struct Located {
+    pub path: PathBuf,
+    /// What messages call it.
+    pub name: String,
+}
+
+impl<'a> Sources<'a> {
+    pub(crate) fn new(main: Source<'a>, settings: &[(String, String)], access: &'a Access) -> Self {
+        let settings =
+            settings.iter().map(|(name, value)| (format!("{name} = {value}"), name.len()));
+        Self { main, settings: settings.collect(), access, used: OnceCell::new() }
+    }
+
+    pub(crate) fn main(&self) -> Text<'a> {
+        Text { file: FileId::MAIN, all: self.main.body() }
+    }
+
+    /// Each with the length of the name that it starts with.
+    pub(crate) fn settings(&self) -> impl Iterator<Item = (Text<'_>, usize)> {
+        let numbered = self.settings.iter().zip(1..);
+        numbered.map(|((all, name_length), id)| (Text { file: FileId(id), all }, *name_length))
+    }
+
+    /// One for each file id.
+    pub(crate) fn all(&self) -> Vec<Source<'_>> {
+        let settings = self.settings.iter().map(|(text, _)| Source { text, name: Some("set") });
+        let used = self.used().map(|used| Source { text: &used.text, name: Some(&used.name) });
+        [self.main].into_iter().chain(settings).chain(used).collect()
+    }
+
+    pub(crate) fn used_paths(&self) -> Vec<PathBuf> {
+        self.used().map(|used| used.path.clone()).collect()
+    }
+
+    fn used(&self) -> impl Iterator<Item = &Used> {
+        self.used.get().into_iter().flatten().map_while(OnceCell::get)
+    }
+
+    /// The file that `written` names in the text `from`.
+    pub(crate) fn locate(&self, from: FileId, written: &str) -> Result<Located, Diagnostic> {
+        let refuse = |why: &str| {
+            Diagnostic::new(Code::UnreadableFile, format!("cannot read {}: {why}", Quoted(written)))
+        };
+        let (folder, own_name) = match from
+            .0
+            .checked_sub(1 + self.settings.len())
+            .and_then(|index| self.used().nth(index))
+        {
+            Some(used) => (used.path.parent(), Some(&*used.name)),
+            None => (self.access.folder.as_deref(), self.main.name),
+        };
+        let Some(folder) = folder else {
+            return Err(refuse("text that is checked at run time opens no file")
+                .advise("call `check_file`, or name a folder with `Options::root`"));
+        };
+        let shown = own_name
+            .and_then(|name| Path::new(name).parent())
+            .unwrap_or(Path::new(""))
+            .join(written);
+        let (given, name) = (folder.join(written), shown.to_string_lossy().into_owned());
+        let path = given.canonicalize();
+        if let Some(root) = &self.access.root {
+            let root = root
+                .canonicalize()
+                .map_err(|error| cannot_open(root, &root.to_string_lossy(), &error))?;
+            // Whether a file outside exists is not for the text to learn either.
+            let leaves = |part| !matches!(part, Component::Normal(_) | Component::CurDir);
+            if path.as_ref().map_or_else(
+                |_| Path::new(written).components().any(leaves),
+                |path| !path.starts_with(&root),
+            ) {
+                return Err(refuse(
+                    "there is no such file inside the folder that `Options::root` names",
+                ));
+            }
+        }
+        Ok(Located { path: path.map_err(|error| cannot_open(&given, &name, &error))?, name })
+    }
+}
+
+impl Files for Sources<'_> {
+    fn open(&self, from: FileId, written: &str) -> Result<Text<'_>, Diagnostic> {
+        let Located { path, name } = self.locate(from, written)?;
+        let slots =
+            self.used.get_or_init(|| (0..MAX_USED_FILES).map(|_| OnceCell::new()).collect());
+        let Some(index) =
+            slots.iter().position(|slot| slot.get().is_none_or(|used| used.path == path))
+        else {
+            return Err(Diagnostic::new(
+                Code::Limit,
+                format!("a graph may use at most {MAX_USED_FILES} files"),
+            ));
+        };
+        let used = match slots[index].get() {
+            Some(used) => used,
+            None => {
+                let text = read_text(&path, &name)?;
+                slots[index].get_or_init(|| Used { path, name, text })
+            }
+        };
+        Ok(Text {
+            file: FileId(1 + self.settings.len() + index),
+            all: without_byte_order_mark(&used.text),
+        })
+    }
+}

@@ -1,0 +1,195 @@
+//! The functions that the language has: `dyn`, `len`, `assert`, and those of numbers.
+
+use std::rc::Rc;
+
+use super::arithmetic::{float, overflow};
+use super::nodes::Argument;
+use super::value::Value;
+use super::{Eval, Evaluator, Failed, Flow, invalid};
+use crate::diagnostic::{Code, Diagnostic, Quoted, is_invisible};
+use crate::model::{DynamicDimension, Number};
+use crate::source::Span;
+use crate::syntax::tree::{Call, Expr};
+
+/// Those that are not also operators.
+pub(super) const SPECIAL: [&str; 3] = ["dyn", "len", "assert"];
+/// Operators that are worked out at once when every operand is a number.
+pub(super) const OF_NUMBERS: [&str; 11] =
+    ["sqrt", "pow", "exp", "log", "sin", "cos", "abs", "min", "max", "floor", "ceil"];
+
+impl<'t> Evaluator<'t> {
+    /// `None` if the call is of none of [`SPECIAL`].
+    pub(super) fn special(&mut self, call: &'t Call<'t>) -> Option<Eval<Value>> {
+        Some(match call.name.as_word()? {
+            "dyn" => self.dynamic_size(call),
+            "len" if !self.program.is_flat => self.length(call),
+            "assert" if !self.program.is_flat => self.assertion(call),
+            _ => return None,
+        })
+    }
+
+    fn dynamic_size(&mut self, call: &'t Call<'t>) -> Eval<Value> {
+        let malformed = || {
+            Diagnostic::new(Code::Syntax, "`dyn` takes a name and a maximum size")
+                .at(call.span)
+                .advise("write it like `dyn(\"batch\", 8)`")
+        };
+        let ([name, max], []) = (&call.positional[..], &call.named[..]) else {
+            return Err(self.fail(malformed()));
+        };
+        let Value::Text(name, _) = self.word_as_text(name)? else {
+            return Err(self.fail(malformed()));
+        };
+        self.spend_bytes(name.len(), call.span)?;
+        let max_size = match self.eval_or(max, |_| malformed())? {
+            Value::Number(number, _) => self.whole_u32(number, max, "a maximum size")?,
+            other => return Err(self.expected("a number, the maximum size", &other, max.span())),
+        };
+        Ok(Value::Dyn(Rc::new(DynamicDimension { name: name.to_string(), max_size })))
+    }
+
+    fn length(&mut self, call: &'t Call<'t>) -> Eval<Value> {
+        let ([list], []) = (&call.positional[..], &call.named[..]) else {
+            return Err(self.fail(misused(call, "one list, as in `len(x.shape)`")));
+        };
+        match self.eval(list)? {
+            Value::List(list) => Ok(Value::integer(list.items.len() as i128)),
+            tensor @ Value::Tensor(_) => {
+                let error =
+                    invalid(format!("expected a list, found {}", tensor.described()), list.span());
+                Err(self.fail(
+                    error.advise("its rank is `len(x.shape)`, and its first size `x.shape[0]`"),
+                ))
+            }
+            other => Err(self.expected("a list", &other, list.span())),
+        }
+    }
+
+    fn assertion(&mut self, call: &'t Call<'t>) -> Eval<Value> {
+        let ([condition, text @ ..], []) = (&call.positional[..], &call.named[..]) else {
+            return Err(self.fail(misused(call, ASSERT)));
+        };
+        if !matches!(text, [] | [Expr::Name(_)]) {
+            return Err(self.fail(misused(call, ASSERT)));
+        }
+        // It changes nothing in the graph, so it says nothing about a loop's pace.
+        let branches = self.budget.spent.branches;
+        if !self.is_checked() || self.condition(condition)? {
+            self.budget.spent.branches = branches;
+            return Ok(Value::Nothing);
+        }
+        let message = match text.first().map(|text| self.eval(text)).transpose()? {
+            None => format!("{} is false", Quoted(self.source(condition.span()))),
+            Some(Value::Text(text, _)) => {
+                text.chars().take(1000).map(|c| if is_invisible(c) { ' ' } else { c }).collect()
+            }
+            Some(other) => return Err(self.expected("a string", &other, text[0].span())),
+        };
+        self.add(Diagnostic::new(Code::FailedAssertion, message).at(condition.span()));
+        self.flow = if self.scope.function().is_some() { Flow::Returning } else { Flow::Halted };
+        Err(Failed)
+    }
+
+    /// `None` unless the call is of one of [`OF_NUMBERS`], and has no tensor.
+    pub(super) fn fold(&mut self, call: &Call, arguments: &[Argument]) -> Option<Eval<Value>> {
+        let is_known = |argument: &Argument| {
+            matches!(argument.value, Value::Number(..)) || argument.value.is_dynamic()
+        };
+        if self.program.is_flat
+            || !arguments.first().is_some_and(is_known)
+            || !arguments.iter().all(is_known)
+        {
+            return None;
+        }
+        let name = call.name.as_word().filter(|name| OF_NUMBERS.contains(name))?;
+        Some(self.on_numbers(name, call, arguments))
+    }
+
+    fn on_numbers(&mut self, name: &str, call: &Call, arguments: &[Argument]) -> Eval<Value> {
+        let (mut numbers, mut truncation) = (Vec::new(), None);
+        for Argument { value, span, .. } in arguments {
+            let Value::Number(number, lost) = value else {
+                return Err(self.expected("a number", value, *span));
+            };
+            numbers.push(*number);
+            truncation = truncation.or_else(|| lost.clone());
+        }
+        let (is_counted, wanted) = match name {
+            "min" | "max" => (true, "numbers"),
+            "pow" => (numbers.len() == 2, "two numbers"),
+            _ => (numbers.len() == 1, "one number"),
+        };
+        if !is_counted || !call.named.is_empty() {
+            return Err(self.fail(misused(call, wanted)));
+        }
+        Ok(match self.ok(apply(name, &numbers, call.span))? {
+            // Rounding says that the division was meant to round.
+            rounded if matches!(name, "floor") => rounded,
+            Value::Number(whole @ Number::Integer(_), _) if name != "ceil" => {
+                Value::Number(whole, truncation)
+            }
+            result => {
+                self.suspect_floats(arguments.iter().map(|argument| &argument.value));
+                result
+            }
+        })
+    }
+}
+
+const ASSERT: &str = "a condition and a text, as in `assert(N > 0, \"N is {N}\")`";
+
+fn misused(call: &Call, wanted: &str) -> Diagnostic {
+    Diagnostic::new(Code::InvalidCall, format!("`{}` takes {wanted}", call.name.text)).at(call.span)
+}
+
+/// `numbers` has as many as the function takes.
+fn apply(name: &str, numbers: &[Number], span: Span) -> Result<Value, Diagnostic> {
+    let integer =
+        |number: &Number| if let Number::Integer(integer) = number { Some(*integer) } else { None };
+    let integers: Option<Vec<i128>> = numbers.iter().map(integer).collect();
+    let shown = || Vec::from_iter(numbers.iter().map(Number::to_string)).join(", ");
+    let exact = match (name, integers.as_deref()) {
+        ("floor" | "ceil", Some([whole])) => Some(*whole),
+        ("abs", Some([whole])) => whole.checked_abs(),
+        ("min", Some(all)) => all.iter().copied().min(),
+        ("max", Some(all)) => all.iter().copied().max(),
+        ("pow", Some([_, ..0])) => {
+            let error = invalid(format!("pow({}) is not an integer", shown()), span);
+            return Err(error.advise("write the base as a float, as in `pow(2.0, -1)`"));
+        }
+        ("pow", Some([base, exponent])) => {
+            u32::try_from(*exponent).ok().and_then(|exponent| base.checked_pow(exponent))
+        }
+        ("floor" | "ceil", None) => {
+            let rounded = if name == "floor" {
+                numbers[0].to_f64().floor()
+            } else {
+                numbers[0].to_f64().ceil()
+            };
+            (rounded.abs() < i128::MAX as f64).then_some(rounded as i128)
+        }
+        _ => {
+            let result = on_floats(name, numbers);
+            return match result.is_finite() {
+                true => Ok(Number::Float(result).into()),
+                false => float(result, numbers, format_args!("{name}({})", shown()), span),
+            };
+        }
+    };
+    exact.map(Value::integer).ok_or_else(|| overflow(format_args!("{name}({})", shown()), span))
+}
+
+fn on_floats(name: &str, numbers: &[Number]) -> f64 {
+    let (first, rest) = (numbers[0].to_f64(), numbers[1..].iter().map(|number| number.to_f64()));
+    match name {
+        "sqrt" => first.sqrt(),
+        "exp" => first.exp(),
+        "log" => first.ln(),
+        "sin" => first.sin(),
+        "cos" => first.cos(),
+        "abs" => first.abs(),
+        "min" => rest.fold(first, f64::min),
+        "max" => rest.fold(first, f64::max),
+        _ => rest.fold(first, f64::powf),
+    }
+}

@@ -1,0 +1,130 @@
+//! Names for the values that the text does not name.
+//!
+//! One says where its value came from: in round 3 of `for i`, the first node that `dense` makes for
+//! `q = dense(x)` is `i3_q_dense__1`. So edits elsewhere do not rename it.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+
+use super::Evaluator;
+use super::origins::{Frame, FrameKind};
+use super::scope::Variable;
+use super::value::Value;
+use crate::graph::Lookup;
+use crate::model::Number;
+use crate::syntax::tree::{Expr, File, ItemKind, Name};
+use crate::syntax::walk::{Syntax, Walk};
+
+/// Characters kept of a very long name, so that it is not copied into each of its calls.
+const MAX_STEM: usize = 200;
+
+#[derive(Default)]
+pub(super) struct Namer<'t> {
+    /// What the statement that is running defines.
+    pub target: Cow<'t, str>,
+    counters: HashMap<String, usize>,
+    /// What the text has that looks like a generated name. Uses count too, or a misspelt name
+    /// could be captured.
+    written: OnceCell<HashSet<&'t str>>,
+    /// Names that an earlier run lent out, and that the text then turned out to define.
+    reserved: HashSet<String>,
+    has_clashed: bool,
+}
+
+impl Namer<'_> {
+    pub(super) fn avoiding(reserved: HashSet<String>) -> Self {
+        Self { reserved, ..Self::default() }
+    }
+
+    /// The text defines `name`, which has been lent out.
+    pub(super) fn clash(&mut self, name: &str) {
+        self.has_clashed |= self.reserved.insert(name.to_owned());
+    }
+
+    /// What another run must avoid, if one is needed.
+    pub(super) fn take_clashes(&mut self) -> Option<HashSet<String>> {
+        self.has_clashed.then(|| std::mem::take(&mut self.reserved))
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn is_free(&self, name: &str) -> bool {
+        matches!(self.builder.find(name), Lookup::Unknown) && !self.namer.reserved.contains(name)
+    }
+
+    /// A name for a value that the running statement makes.
+    pub(super) fn generated_name(&mut self) -> String {
+        let (prefix, target) = (self.frame.as_deref().map_or("", prefix), &*self.namer.target);
+        self.fresh_name(joined(prefix, target))
+    }
+
+    pub(super) fn fresh_name(&mut self, stem: String) -> String {
+        let written = self.namer.written.get_or_init(|| written_names(self.program.main()));
+        let mut counter = self.namer.counters.get(&stem).copied().unwrap_or(0);
+        loop {
+            counter += 1;
+            let name = format!("{stem}__{counter}");
+            if !written.contains(&*name) && self.is_free(&name) {
+                self.namer.counters.insert(stem, counter);
+                return name;
+            }
+        }
+    }
+}
+
+fn prefix<'f>(frame: &'f Frame) -> &'f str {
+    frame.prefix.get_or_init(|| {
+        let own = match (&frame.kind, &frame.values[..]) {
+            (FrameKind::Call { function, target, .. }, _) => joined(target, &function.name.text),
+            (_, [Variable { name, value: Value::Number(Number::Integer(round @ 0..), _) }, ..]) => {
+                format!("{}{round}", name.text)
+            }
+            (FrameKind::Round(round), [Variable { name, .. }, ..]) => {
+                format!("{}{round}", name.text)
+            }
+            (FrameKind::Round(round), []) => format!("round{round}"),
+        };
+        joined(frame.parent.as_deref().map_or("", prefix), &own)
+    })
+}
+
+fn joined(start: &str, end: &str) -> String {
+    let separator = if start.is_empty() || end.is_empty() { "" } else { "_" };
+    match start.len() + end.len() < MAX_STEM {
+        true => [start, separator, end].concat(),
+        false => [start, separator, end].into_iter().flat_map(str::chars).take(MAX_STEM).collect(),
+    }
+}
+
+fn written_names<'t>(file: &'t File<'t>) -> HashSet<&'t str> {
+    let mut names = HashSet::new();
+    // An escape may spell the underscores.
+    if !file.text.all.contains("__") && !file.text.all.contains('\\') {
+        return names;
+    }
+    let mut add =
+        |name: &'t Name<'t>| names.extend(Some(&*name.text).filter(|name| name.contains("__")));
+    let mut walk = Walk::of(&file.items);
+    while let Some(syntax) = walk.next() {
+        match syntax {
+            Syntax::Type(_) | Syntax::Annotation(_) | Syntax::Expr(Expr::Object(..)) => continue,
+            Syntax::Expr(Expr::Name(name)) => add(name),
+            Syntax::Expr(_) => {}
+            Syntax::Item(item) => match &item.kind {
+                ItemKind::Input(declaration) | ItemKind::Constant(declaration) => {
+                    add(&declaration.name)
+                }
+                ItemKind::Assignment(assignment) => {
+                    assignment.pattern.targets.iter().for_each(|target| add(&target.name));
+                }
+                ItemKind::Output(output) => {
+                    [&output.name, output.value()].into_iter().for_each(&mut add)
+                }
+                _ => {}
+            },
+        }
+        walk.enter(syntax);
+    }
+    names
+}

@@ -1,0 +1,187 @@
+//! What an expression comes to.
+
+use std::fmt::{self, Write};
+use std::rc::Rc;
+
+use crate::diagnostic::{Quoted, clip, count};
+use crate::graph::ValueId;
+use crate::model::{DataType, DynamicDimension, Number};
+use crate::source::Span;
+use crate::syntax::spelling::quote;
+use crate::types::{Size, TensorType};
+
+#[derive(Clone)]
+pub(super) enum Value {
+    Number(Number, Option<Rc<Truncation>>),
+    Bool(bool),
+    Null,
+    Text(Rc<str>, Reach),
+    DataType(DataType),
+    /// As it was written, so that the builder can compare its maximum with the name's others.
+    Dyn(Rc<DynamicDimension>),
+    /// Never static: that is a number.
+    Size(Size),
+    List(Rc<List>),
+    Tensor(Tensor),
+    /// Only an option can hold one, and that reads it from the text.
+    Object,
+    /// What `assert` gives, and a body without a last expression.
+    Nothing,
+    /// Stands for what has an error. Whatever uses it fails without another.
+    Failed,
+}
+
+/// An integer division that lost a remainder on the way to a number.
+pub(super) struct Truncation {
+    pub span: Span,
+    pub dividend: i128,
+    pub divisor: i128,
+}
+
+/// Which graph values a piece of text can name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Reach {
+    /// In a used file.
+    Nothing,
+    /// In one of the graph's functions: inputs and constants.
+    Declarations,
+    Everything,
+}
+
+pub(super) struct List {
+    pub items: Vec<Value>,
+    /// Its items, theirs, and so on. Lists share their items, so this can outgrow memory.
+    pub weight: usize,
+    pub depth: usize,
+}
+
+#[derive(Clone)]
+pub(super) struct Tensor {
+    pub id: ValueId,
+    pub ty: Option<TensorType>,
+}
+
+impl From<Number> for Value {
+    fn from(number: Number) -> Self {
+        Self::Number(number, None)
+    }
+}
+
+impl From<Size> for Value {
+    fn from(size: Size) -> Self {
+        match size {
+            Size::Fixed(size) => Self::integer(size),
+            dynamic => Self::Size(dynamic),
+        }
+    }
+}
+
+impl List {
+    pub(super) fn new(items: Vec<Value>) -> Self {
+        let (mut weight, mut depth) = (items.len(), 0);
+        for item in &items {
+            if let Value::List(inner) = item {
+                (weight, depth) = (weight.saturating_add(inner.weight), depth.max(inner.depth));
+            }
+        }
+        Self { items, weight, depth: depth + 1 }
+    }
+}
+
+impl Value {
+    pub(super) fn integer(integer: i128) -> Self {
+        Self::Number(Number::Integer(integer), None)
+    }
+
+    /// The values that going through it visits.
+    pub(super) fn weight(&self) -> usize {
+        if let Self::List(list) = self { list.weight } else { 1 }
+    }
+
+    pub(super) fn is_dynamic(&self) -> bool {
+        matches!(self, Self::Dyn(_) | Self::Size(_))
+    }
+
+    /// For a message: "the float 0.5", "a list of 2 items".
+    pub(super) fn described(&self) -> String {
+        match self {
+            Self::Number(Number::Integer(integer), _) => format!("the integer {integer}"),
+            Self::Number(float, _) => format!("the float {float}"),
+            Self::Bool(_) | Self::Null => format!("`{self}`"),
+            Self::Text(..) => format!("the string {self}"),
+            Self::DataType(data_type) => format!("the data type {data_type}"),
+            Self::Dyn(_) | Self::Size(_) => {
+                format!("the dynamic size {}", Quoted(&self.to_string()))
+            }
+            Self::List(list) => format!("a list of {}", count(list.items.len(), "item")),
+            Self::Tensor(Tensor { ty: Some(ty), .. }) => format!("a tensor, {ty}"),
+            Self::Tensor(_) => "a tensor".to_owned(),
+            Self::Object => "an object".to_owned(),
+            Self::Nothing | Self::Failed => "nothing".to_owned(),
+        }
+    }
+
+    /// Writes it as a string's hole shows it, or gives the part that has no text. It stops early
+    /// once `out` is longer than `most`.
+    pub(super) fn fill(&self, out: &mut String, most: usize) -> Result<(), &Self> {
+        match self {
+            Self::Text(text, _) => *out += text,
+            Self::Dyn(dimension) => *out += &dimension.name,
+            Self::Number(Number::Integer(_), _)
+            | Self::Bool(_)
+            | Self::Null
+            | Self::DataType(_)
+            | Self::Size(_) => {
+                let _ = write!(out, "{self}");
+            }
+            Self::Number(float, _) => *out += &float.to_f64().to_string(),
+            Self::List(list) => {
+                out.push('[');
+                for (index, item) in list.items.iter().enumerate() {
+                    if out.len() > most {
+                        break;
+                    }
+                    *out += if index == 0 { "" } else { ", " };
+                    item.fill(out, most)?;
+                }
+                out.push(']');
+            }
+            Self::Tensor(_) | Self::Object | Self::Nothing | Self::Failed => return Err(self),
+        }
+        Ok(())
+    }
+
+    fn show(&self, f: &mut fmt::Formatter<'_>, items_left: &mut usize) -> fmt::Result {
+        match self {
+            Self::Number(number, _) => write!(f, "{number}"),
+            Self::Bool(flag) => write!(f, "{flag}"),
+            Self::Null => f.write_str("null"),
+            Self::Text(text, _) => f.write_str(&quote(&String::from_iter(text.chars().take(160)))),
+            Self::DataType(data_type) => write!(f, "{data_type}"),
+            Self::Dyn(dimension) => f.write_str(&clip(&dimension.name)),
+            Self::Size(size) => write!(f, "{size}"),
+            Self::Tensor(Tensor { ty: Some(ty), .. }) => write!(f, "{ty}"),
+            Self::Object => f.write_str("{..}"),
+            Self::Tensor(_) | Self::Nothing | Self::Failed => f.write_str("?"),
+            Self::List(list) => {
+                f.write_str("[")?;
+                for (index, item) in list.items.iter().enumerate() {
+                    f.write_str(if index == 0 { "" } else { ", " })?;
+                    let Some(fewer) = items_left.checked_sub(1) else {
+                        return f.write_str("...]");
+                    };
+                    *items_left = fewer;
+                    item.show(f, items_left)?;
+                }
+                f.write_str("]")
+            }
+        }
+    }
+}
+
+/// Short, for messages. A tensor shows as its type.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.show(f, &mut 12)
+    }
+}

@@ -1,0 +1,189 @@
+//! Turns the whole grammar's pairs into the syntax tree: here the outline of a file, and names.
+
+use std::collections::HashSet;
+
+use super::children::Children;
+use super::items::Context;
+use super::slips::Slips;
+use super::spelling::is_bare_name;
+use super::tree::{Expr, File, Header, Name, Piece, Template};
+use super::{DefinedNames, Pair, Pairs, Parsed, Rule, Text};
+use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::source::Span;
+
+pub(super) struct Reader<'a, 'r> {
+    pub text: Text<'a>,
+    pub slips: Slips<'a>,
+    pub defined: &'r DefinedNames,
+    pub report: &'r mut Report,
+    skipped_names: Vec<&'a str>,
+    /// Words that need quotes; each is reported once.
+    unquoted_names: HashSet<&'a str>,
+    /// Where the last item that was left out ends.
+    pub skipped_to: usize,
+    /// A block's brace is missing, so the graph's may seem to be.
+    pub has_unclosed_body: bool,
+}
+
+impl<'a, 'r> Reader<'a, 'r> {
+    pub(super) fn new(text: Text<'a>, defined: &'r DefinedNames, report: &'r mut Report) -> Self {
+        Self {
+            text,
+            slips: Slips(text),
+            defined,
+            report,
+            skipped_names: Vec::new(),
+            unquoted_names: HashSet::new(),
+            skipped_to: 0,
+            has_unclosed_body: false,
+        }
+    }
+
+    pub(super) fn file(mut self, pairs: Pairs<'a>, is_graph: bool) -> Parsed<File<'a>> {
+        let (comments, mut header, mut items) = (self.text.comments(&pairs), None, Vec::new());
+        let (mut end, mut has_excess): (Option<Span>, _) = (None, false);
+        // After a slip in the outline, a missing last brace is only its echo.
+        let mut is_sound = is_graph;
+        let closes_twice =
+            pairs.clone().filter(|pair| pair.as_rule() == Rule::graph_end).count() > 1;
+        let mut children = Children::new(self.text.all, pairs);
+        while let Some((rule, pair)) =
+            children.next_with_rule().filter(|(rule, _)| *rule != Rule::EOI)
+        {
+            let span = self.span(&pair);
+            if let (Some(end), false) = (end, has_excess) {
+                self.report.add(self.slips.after_graph_end(end, &pair, closes_twice));
+                has_excess = true;
+            }
+            match rule {
+                Rule::header => {
+                    let read = self.header(&mut Children::of(pair));
+                    header = self.recover(read, span)?;
+                    is_sound = header.is_some();
+                }
+                Rule::graph_end => end = Some(span),
+                Rule::no_section if end.is_some() => self.skip(span),
+                Rule::no_section => {
+                    self.report.add(self.slips.not_a_section(span.start, is_graph));
+                    self.skip(span);
+                    is_sound = false;
+                }
+                _ => {
+                    let context = if is_graph { Context::Graph } else { Context::Used };
+                    items.push(self.item(pair, context, span)?.0);
+                }
+            }
+        }
+        if end.is_none() && is_sound && !self.has_unclosed_body {
+            self.report.add(self.slips.unclosed_graph());
+        }
+        let Self { text, skipped_names, .. } = self;
+        Ok(File {
+            text,
+            header,
+            items,
+            end,
+            comments,
+            defined: DefinedNames::default(),
+            skipped_names,
+        })
+    }
+
+    pub(super) fn setting_value(mut self, pairs: Pairs<'a>) -> Parsed<Expr<'a>> {
+        let mut children = Children::new(self.text.all, pairs);
+        let value = self.next_expr(&mut children)?;
+        self.expect(&mut children, &[Rule::EOI]).map(|_| value)
+    }
+
+    fn header(&mut self, children: &mut Children<'a>) -> Parsed<Header<'a>> {
+        let header = Header {
+            title: self.text.string(self.expect(children, &[Rule::string])?.as_str())?,
+            version: self.text.digits(self.expect(children, &[Rule::version])?.as_str()),
+            quantized: children.next_if(Rule::quantized).is_some(),
+        };
+        self.finish(children).map(|()| header)
+    }
+
+    pub(super) fn span(&self, pair: &Pair) -> Span {
+        self.text.span(pair.as_str())
+    }
+
+    /// Reports a slip and goes on without the item. `Err` is a limit, past which nothing was read.
+    pub(super) fn recover<T>(&mut self, read: Parsed<T>, item: Span) -> Parsed<Option<T>> {
+        match read {
+            Err(error) if error.kind() == Code::Limit => return Err(error),
+            Err(_) => self.skip(item),
+            Ok(_) => {}
+        }
+        Ok(self.report.take(read))
+    }
+
+    /// Notes all that could be a name, bare or quoted. Too many does no harm.
+    pub(super) fn skip(&mut self, span: Span) {
+        self.skipped_to = span.end;
+        let text = self.text.at(span);
+        let bare = text.split(|c: char| c.is_whitespace() || "()[]{},;:=+-*".contains(c));
+        let bare = bare.filter(|word| word.starts_with(|c: char| !c.is_ascii_digit()));
+        self.skipped_names.extend(bare.chain(text.split('"').skip(1).step_by(2)));
+    }
+
+    /// The next child if it has one of `rules`. Any other is a slip that stands in its place.
+    pub(super) fn expect(&self, children: &mut Children<'a>, rules: &[Rule]) -> Parsed<Pair<'a>> {
+        let parent = self.text.span(children.parent);
+        match children.next_with_rule() {
+            Some((rule, pair)) if rules.contains(&rule) => Ok(pair),
+            Some((_, slip)) => Err(self.slips.explain(&slip, parent)),
+            None => Err(Diagnostic::new(Code::Syntax, "this is incomplete").at(parent)),
+        }
+    }
+
+    pub(super) fn finish(&self, children: &mut Children<'a>) -> Parsed<()> {
+        if children.is_empty() { Ok(()) } else { self.expect(children, &[]).map(drop) }
+    }
+
+    pub(super) fn next_name(&mut self, children: &mut Children<'a>) -> Parsed<Name<'a>> {
+        let pair =
+            self.expect(children, &[Rule::new_name, Rule::word, Rule::hyphenated, Rule::string])?;
+        match pair.as_str() {
+            written if written.starts_with('"') => self.string(written),
+            written => Ok(self.word(written)),
+        }
+    }
+
+    pub(super) fn word(&mut self, written: &'a str) -> Name<'a> {
+        if !is_bare_name(written) && self.unquoted_names.insert(written) {
+            self.report.add(self.slips.needs_quotes(self.text.span(written)));
+            // Where it is used, a hyphen reads as a minus.
+            self.skipped_names.extend(written.split('-').chain([written]));
+        }
+        self.text.word(written)
+    }
+
+    pub(super) fn string(&mut self, written: &'a str) -> Parsed<Name<'a>> {
+        let mut name = self.text.string(written)?;
+        if name.text.contains(['{', '}']) {
+            name.template = Some(Box::new(self.template(written)));
+        }
+        Ok(name)
+    }
+
+    /// Nothing is reported, since the string may turn out to be plain.
+    fn template(&mut self, written: &'a str) -> Template<'a> {
+        let inside = super::spelling::inside_quotes(written);
+        let mut children = Children::new(inside, self.text.pairs(Rule::template, inside)?);
+        let (mut pieces, mut unreported) = (Vec::new(), Report::default());
+        let mut reader = Reader::new(self.text, self.defined, &mut unreported);
+        while let Some(rule) = children.peek() {
+            let pair = self.expect(&mut children, &[Rule::text, Rule::brace, Rule::expression])?;
+            pieces.push(match rule {
+                Rule::text => Piece::Text(self.text.unescape(pair.as_str())?),
+                Rule::brace => Piece::Text(pair.as_str()[..1].into()),
+                _ => Piece::Hole(reader.expr(pair)?),
+            });
+        }
+        match unreported.has_errors() {
+            true => Err(self.slips.not_a_hole(self.text.span(inside))),
+            false => Ok(pieces),
+        }
+    }
+}
