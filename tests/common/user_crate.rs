@@ -55,6 +55,11 @@ impl UserCrate {
         user
     }
 
+    /// All such crates share it.
+    pub fn target_folder() -> PathBuf {
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("user")
+    }
+
     pub fn path(&self, file: &str) -> PathBuf {
         self.folder.path().join(file)
     }
@@ -68,7 +73,7 @@ impl UserCrate {
         let output = Command::new("sh")
             .args(["-c", script])
             .current_dir(&self.folder)
-            .env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("user"))
+            .env("CARGO_TARGET_DIR", Self::target_folder())
             .env("CARGO_TERM_COLOR", "never")
             .output()
             .unwrap();

@@ -1,11 +1,13 @@
 //! Runs the core on a graph, and writes the expression that constructs it.
 
+use std::cell::RefCell;
 use std::path::Path;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-use wg_core::compiler::{Blob, Code, Compiled, Message, Request, compile};
+use wg_core::compiler::{Blob, Code, Compiled, Message, Request, Trace, compile};
 
+use crate::editor::View;
 use crate::input::{Graph, Source, manifest_dir};
 use crate::messages::{Errors, warning};
 
@@ -15,28 +17,64 @@ const MAX_TRACKED_WEIGHTS: u64 = 32 << 20;
 pub(crate) struct Built {
     pub expression: TokenStream,
     pub compiled: Compiled,
+    /// Empty unless the graph has `///` comments, or an editor is asking.
+    pub trace: Trace,
 }
 
-pub(crate) fn build(root: &TokenStream, graph: &Graph) -> Result<Built, Errors> {
-    let (file, graph_path) = match &graph.source {
-        Source::File { written, path, .. } => (Some(written.text.as_str()), Some(path)),
-        _ => (None, None),
+/// Under rust-analyzer it also fills in `for_editor`, whether or not the graph has errors.
+pub(crate) fn build(
+    root: &TokenStream,
+    graph: &Graph,
+    for_editor: &mut Option<TokenStream>,
+) -> Result<Built, Errors> {
+    let (view, trace) = (View::of(graph), RefCell::default());
+    let has_docs = matches!(&graph.source, Source::Tokens(tokens) if tokens.has_docs());
+    let compiled = check(graph, (view.is_some() || has_docs).then_some(&trace));
+    let trace = trace.into_inner();
+    *for_editor = view.and_then(|view| view.items(&trace));
+    let compiled = compiled?;
+    Ok(Built { expression: expression(root, graph, &compiled)?, compiled, trace })
+}
+
+fn check(graph: &Graph, trace: Option<&RefCell<Trace>>) -> Result<Compiled, Errors> {
+    let file = match &graph.source {
+        Source::File { written, .. } => Some(written.text.as_str()),
+        _ => None,
     };
+    let base = manifest_dir();
     let request = Request {
         text: graph.source.text(),
         file,
+        trace,
         is_unchecked: graph.settings.is_unchecked(),
         expected: &graph.settings.expected(),
         targets: &graph.settings.targets(),
         options: &graph.settings.options()?,
-        base: &if graph.settings.name_a_file() { manifest_dir()? } else { Default::default() },
+        base: &if graph.settings.name_a_file() {
+            base.clone()?
+        } else {
+            base.clone().unwrap_or_default()
+        },
     };
     let compiled = compile(&request).map_err(|messages| Errors::of_graph(graph, &messages))?;
+    // Only now is it known whether the text names a file.
+    if compiled.used_files.is_empty() { Ok(compiled) } else { base.map(|_| compiled) }
+}
 
+fn expression(
+    root: &TokenStream,
+    graph: &Graph,
+    compiled: &Compiled,
+) -> Result<TokenStream, Errors> {
+    let graph_path = match &graph.source {
+        Source::File { path, .. } => Some(path),
+        _ => None,
+    };
     let is_cheap =
         |path: &&_| std::fs::metadata(path).is_ok_and(|file| file.len() <= MAX_TRACKED_WEIGHTS);
     let tracked = compiled.weights_files.iter().filter(is_cheap);
-    let tracked = tracked.chain(&compiled.target_files).chain(graph_path);
+    let tracked =
+        tracked.chain(&compiled.target_files).chain(&compiled.used_files).chain(graph_path);
     let tracked = tracked.map(|path| include_bytes(path, graph));
     let variables = graph.paths().flat_map(|path| &path.variables);
     let variables = variables.map(|name| Ok(quote!(::core::env!(#name))));
@@ -49,11 +87,10 @@ pub(crate) fn build(root: &TokenStream, graph: &Graph) -> Result<Built, Errors> 
     let warnings = compiled.warnings.iter().map(|message| warning(graph, message));
     let blob = literals(&compiled.blob);
     let call = quote!(#root::__private::decode(#blob, &[#(#weights),*]));
-    let expression = match tracking.is_none() && compiled.warnings.is_empty() {
+    Ok(match tracking.is_none() && compiled.warnings.is_empty() {
         true => call,
         false => quote!({ #tracking #(#warnings)* #call }),
-    };
-    Ok(Built { expression, compiled })
+    })
 }
 
 /// The two arguments that stand for a blob.

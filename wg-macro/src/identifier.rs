@@ -1,6 +1,7 @@
 //! The one rule by which a graph's names become Rust identifiers.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 use proc_macro2::{Ident, Span};
 use unicode_ident::{is_xid_continue, is_xid_start};
@@ -40,16 +41,21 @@ pub(crate) fn identifiers(names: &[&str]) -> Result<Vec<Ident>, Collision> {
 
 /// Joins with `_` the runs of characters that `is_kept` and Rust both allow. The result gets a `_`
 /// in front if it does not start with a letter or `_`, and a `_` behind if it is a keyword.
-fn spell(name: &str, is_kept: fn(char) -> bool) -> String {
+pub(crate) fn spell(name: &str, is_kept: fn(char) -> bool) -> String {
     let runs = name.split(|c| !is_kept(c) || !is_xid_continue(c));
     let mut joined = Vec::from_iter(runs.filter(|run| !run.is_empty())).join("_");
     if !joined.starts_with(|c| is_xid_start(c) || c == '_') {
         joined.insert(0, '_');
     }
-    if KEYWORDS.split(' ').any(|keyword| keyword == joined) {
+    if is_keyword(&joined) {
         joined.push('_');
     }
     joined
+}
+
+pub(crate) fn is_keyword(word: &str) -> bool {
+    static ALL: LazyLock<HashSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
+    ALL.contains(word)
 }
 
 #[cfg(test)]

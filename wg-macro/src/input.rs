@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use proc_macro::{Delimiter, TokenTree};
 use proc_macro2::{Span, TokenStream};
+use quote::quote;
 use syn::LitStr;
 use wg_core::compiler::{Code, Message, read_file};
 
@@ -135,6 +136,16 @@ impl Source {
             | Self::String { text, .. }
             | Self::File { text, .. } => text,
         }
+    }
+
+    /// The `///` comment on the item whose name is at `offset`, as attributes that end a paragraph.
+    pub(crate) fn comment_at(&self, offset: usize) -> TokenStream {
+        let lines = match self {
+            Self::Tokens(tokens) => tokens.docs_of_item_at(offset),
+            Self::String { .. } | Self::File { .. } => &[],
+        };
+        let end = (!lines.is_empty()).then(|| quote!(#[doc = ""]));
+        quote!(#(#[doc = #lines])* #end)
     }
 
     /// Where to point when no token in particular is at fault.

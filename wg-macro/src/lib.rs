@@ -1,6 +1,7 @@
 //! The procedural macros behind `webnn-wg`. Depend on that crate instead: its wrappers pass
 //! `$crate` as the first token, so that expansions work under any name for the dependency.
 
+mod editor;
 mod expand;
 mod identifier;
 mod input;
@@ -36,11 +37,15 @@ pub fn wg_module(tokens: TokenStream) -> TokenStream {
 
 fn expression(tokens: TokenStream, read: input::Reader) -> TokenStream {
     let Input { root, tokens } = Input::new(tokens);
-    let built = read(tokens, Default::default()).and_then(|graph| expand::build(&root, &graph));
-    match built {
+    let mut for_editor = None;
+    let graph = read(tokens, Default::default());
+    let expression = match graph.and_then(|graph| expand::build(&root, &graph, &mut for_editor)) {
         Ok(built) => built.expression,
         // Still a `GraphJson`, so that no other errors follow from this one.
         Err(errors) => quote!({ #errors #root::__private::placeholder() }),
+    };
+    match for_editor {
+        Some(items) => quote!({ #items #expression }).into(),
+        None => expression.into(),
     }
-    .into()
 }

@@ -5,6 +5,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use wg_core::compiler::Message;
 
+use crate::editor;
 use crate::input::{Graph, Source};
 
 /// One or more `compile_error!`s, and any warnings beside them. They are items.
@@ -12,16 +13,16 @@ use crate::input::{Graph, Source};
 pub(crate) struct Errors(TokenStream);
 
 impl Errors {
-    pub(crate) fn at(span: impl Into<Span>, text: &str) -> Self {
-        let span = span.into();
-        Self::between(span, span, text)
-    }
-
     /// rustc underlines a macro call from its name to its closing brace. The name has no path, since
     /// with the user's span `::core` would not resolve in the 2015 edition.
     fn between(first: Span, last: Span, text: &str) -> Self {
         let mut braces = Group::new(Delimiter::Brace, quote!(#text));
         braces.set_span(last);
+        if editor::is_expanding() {
+            // There the start is enough, and the name would show Rust's macro on hover.
+            let start = quote_spanned!(first=> ::);
+            return Self(quote!(#start core::compile_error! #braces));
+        }
         Self(quote_spanned!(first=> compile_error! #braces))
     }
 
@@ -86,6 +87,10 @@ impl ToTokens for Errors {
 
 /// A statement that makes rustc warn. Using something deprecated is the only stable way.
 pub(crate) fn warning(graph: &Graph, message: &Message) -> TokenStream {
+    // rust-analyzer shows the warning that `cargo check` gives, and would show this one on hover.
+    if editor::is_expanding() {
+        return quote!({});
+    }
     let (first, _, text) = place(graph, message);
     let constant = Ident::new("WARNING", first);
     quote!({

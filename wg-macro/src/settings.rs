@@ -8,6 +8,7 @@ use wg_core::compiler::{Code, Message, Setting, check_allowable, expectable, is_
 use crate::input::{flatten, is_punct, split_commas};
 use crate::messages::{Errors, Spans};
 use crate::path::PathArgument;
+use crate::tokens::Tokens;
 
 #[derive(Default)]
 pub(crate) struct Settings {
@@ -17,11 +18,19 @@ pub(crate) struct Settings {
     targets: Vec<PathArgument>,
     weights: Option<PathArgument>,
     embed: Option<Span>,
+    pub sets: Vec<Set>,
+}
+
+/// `NAME = value` in `set(...)`.
+pub(crate) struct Set {
+    pub name: Tokens,
+    pub value: Tokens,
+    spans: Spans,
 }
 
 impl Settings {
     /// The settings that Rust has no attribute for.
-    pub(crate) const OWN_NAMES: [&str; 4] = ["unchecked", "target", "weights", "embed"];
+    pub(crate) const OWN_NAMES: [&str; 5] = ["unchecked", "set", "target", "weights", "embed"];
 
     /// Reads settings that are separated by commas.
     pub(crate) fn read(&mut self, tokens: &[TokenTree]) -> Result<(), Errors> {
@@ -37,13 +46,17 @@ impl Settings {
                 return Err(invalid(span, &format!("`{word}` takes no value")));
             }
             (word @ ("allow" | "expect"), Argument::List(list)) if !list.is_empty() => {
-                for item in split_commas(&list).filter(|item| !is_reason(item)) {
+                for item in split_commas(&flatten(list)).filter(|item| !is_reason(item)) {
                     self.add_code(word, item)?;
                 }
             }
             (word @ ("allow" | "expect"), _) => {
                 return Err(invalid(span, &format!("`{word}` needs codes in parentheses")));
             }
+            ("set", Argument::List(list)) => {
+                split_commas(&Vec::from_iter(list)).try_for_each(|item| self.add_set(item))?;
+            }
+            ("set", _) => return Err(invalid(span, "`set` needs `NAME = value` in parentheses")),
             ("target", Argument::Value(value)) if !matches!(value, [TokenTree::Ident(_)]) => {
                 let target = whole_path(value)?;
                 if self.targets.iter().all(|known| known.text != target.text) {
@@ -80,6 +93,25 @@ impl Settings {
         Ok(())
     }
 
+    fn add_set(&mut self, item: &[TokenTree]) -> Result<(), Errors> {
+        // A fragment of `macro_rules!` may hold the whole item, or be one operand of its value.
+        let item = match item {
+            [_] => &flatten(item.iter().cloned().collect())[..],
+            _ => item,
+        };
+        let equals = item.iter().position(|tree| is_punct(tree, '='));
+        let Some(equals) = equals.filter(|&at| at > 0 && at + 1 < item.len()) else {
+            return Err(invalid(item, "expected `NAME = value`"));
+        };
+        let name = Tokens::new(item[..equals].to_vec())?;
+        if self.sets.iter().any(|set| set.name.text == name.text) {
+            return Err(invalid(item, &format!("`{}` is set twice", name.text)));
+        }
+        let value = Tokens::new(item[equals + 1..].to_vec())?;
+        self.sets.push(Set { name, value, spans: item.into() });
+        Ok(())
+    }
+
     pub(crate) fn expected(&self) -> Vec<Code> {
         self.expected.iter().map(|(code, _)| *code).collect()
     }
@@ -106,6 +138,7 @@ impl Settings {
                 self.weights.as_ref().map(|path| path.spans).or(self.embed.map(Spans::from))
             }
             Setting::Target(index) => self.targets.get(index).map(|target| target.spans),
+            Setting::Set(index) => self.sets.get(index).map(|set| set.spans),
             Setting::Expect(index) => self.expected.get(index).map(|(_, span)| (*span).into()),
         };
         spans.unwrap_or_else(|| Span::call_site().into())
@@ -114,6 +147,8 @@ impl Settings {
     pub(crate) fn options(&self) -> Result<Options, Errors> {
         self.check_agreement()?;
         let mut options = self.allowed.iter().fold(Options::new(), |all, code| all.allow(code));
+        options =
+            self.sets.iter().fold(options, |all, set| all.set(&set.name.text, &set.value.text));
         if let Some(path) = &self.weights {
             options = options.weights(&path.text);
         }
@@ -142,7 +177,7 @@ impl Settings {
 enum Argument<'a> {
     None,
     /// `(...)`
-    List(Vec<TokenTree>),
+    List(proc_macro::TokenStream),
     /// `= ...`
     Value(&'a [TokenTree]),
     Other,
@@ -153,7 +188,7 @@ impl<'a> Argument<'a> {
         match tokens {
             [] => Self::None,
             [TokenTree::Group(list)] if list.delimiter() == Delimiter::Parenthesis => {
-                Self::List(flatten(list.stream()))
+                Self::List(list.stream())
             }
             [equals, value @ ..] if is_punct(equals, '=') && !value.is_empty() => {
                 Self::Value(value)
@@ -177,7 +212,7 @@ fn whole_path(value: &[TokenTree]) -> Result<PathArgument, Errors> {
 
 fn invalid(spans: impl Into<Spans>, problem: &str) -> Errors {
     let message = Message::new(Code::InvalidSetting, problem).advise(
-        "the settings are `unchecked`, `allow(code)`, `expect(code)`, \
+        "the settings are `unchecked`, `allow(code)`, `expect(code)`, `set(NAME = value)`, \
          `target = \"name\"`, `weights = \"path\"` and `embed`",
     );
     Errors::about(spans, &message)

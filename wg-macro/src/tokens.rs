@@ -1,21 +1,41 @@
 //! Turns a macro's tokens back into graph text, without looking at their positions.
 
-use proc_macro::{Delimiter, Group, Literal, Punct, Spacing, Span, TokenTree};
-use wg_core::compiler::quote;
+use std::collections::HashMap;
+use std::ops::Range;
 
+use proc_macro::{Delimiter, Group, Literal, Punct, Spacing, Span, TokenTree};
+use wg_core::compiler::{Code, Message, quote};
+
+use crate::input::flatten;
 use crate::messages::Errors;
 
 /// Text, and the token that each part of it came from.
+#[derive(Default)]
 pub(crate) struct Tokens {
     pub text: String,
     /// By the offset at which each token starts.
     spans: Vec<(usize, Span)>,
+    /// The `///` comments before a token, by its place among `spans`.
+    docs: HashMap<usize, Vec<String>>,
+    /// How a string was written, if the text has it otherwise. Likewise by its place.
+    respelled: HashMap<usize, String>,
     last: Last,
 }
 
+/// One of Rust's tokens.
+#[derive(Clone, Copy)]
+pub(crate) struct Token<'a> {
+    pub start: usize,
+    /// As the graph's text has it.
+    pub text: &'a str,
+    pub written: &'a str,
+    pub span: Span,
+}
+
 /// The kind of token that the text ends with.
-#[derive(PartialEq)]
+#[derive(Default, PartialEq)]
 enum Last {
+    #[default]
     Punctuation,
     Word,
     /// A literal that is not part of a name.
@@ -27,7 +47,7 @@ type Open = (std::vec::IntoIter<TokenTree>, Option<(char, Span)>);
 
 impl Tokens {
     pub(crate) fn new(trees: Vec<TokenTree>) -> Result<Self, Errors> {
-        let mut tokens = Self { text: String::new(), spans: Vec::new(), last: Last::Punctuation };
+        let mut tokens = Self::default();
         // A stack of its own, since rustc allows nesting far deeper than recursion would.
         let mut open: Vec<Open> = vec![(trees.into_iter(), None)];
         while let Some((trees, _)) = open.last_mut() {
@@ -38,7 +58,8 @@ impl Tokens {
                 }
                 Some(TokenTree::Literal(literal)) => tokens.literal(literal),
                 Some(TokenTree::Punct(hash)) if hash == '#' => {
-                    skip_doc_comment(hash.span(), trees)?
+                    let comment = doc_comment(hash.span(), trees)?;
+                    tokens.docs.entry(tokens.spans.len()).or_default().extend(comment);
                 }
                 Some(TokenTree::Punct(punct)) => tokens.punctuation(punct.as_char(), punct.span()),
                 Some(TokenTree::Group(group)) => {
@@ -108,7 +129,8 @@ impl Tokens {
         if (written.starts_with('r') || written.contains('\\'))
             && let Some(string) = string_literal(&literal)
         {
-            written = quote(&string.value()) + string.suffix();
+            let text = quote(&string.value()) + string.suffix();
+            self.respelled.insert(self.spans.len(), std::mem::replace(&mut written, text));
         }
         let is_in_name = self.text.ends_with(['.', '/', '$']);
         self.word(&written, span);
@@ -119,8 +141,36 @@ impl Tokens {
 
     /// The token that the byte at `offset` belongs to.
     pub(crate) fn span_at(&self, offset: usize) -> Span {
-        let after = self.spans.partition_point(|(start, _)| *start <= offset);
-        self.spans.get(after.saturating_sub(1)).map_or_else(Span::call_site, |(_, span)| *span)
+        self.spans.get(self.index_at(offset)).map_or_else(Span::call_site, |(_, span)| *span)
+    }
+
+    fn index_at(&self, offset: usize) -> usize {
+        self.spans.partition_point(|(start, _)| *start <= offset).saturating_sub(1)
+    }
+
+    fn token(&self, index: usize) -> Option<Token<'_>> {
+        let &(start, span) = self.spans.get(index)?;
+        let end = self.spans.get(index + 1).map_or(self.text.len(), |(next, _)| *next);
+        let text = self.text[start..end].trim_end();
+        Some(Token { start, text, written: self.respelled.get(&index).map_or(text, |w| w), span })
+    }
+
+    /// The tokens that these bytes belong to.
+    pub(crate) fn within(&self, bytes: Range<usize>) -> impl Iterator<Item = Token<'_>> {
+        let onward = (self.index_at(bytes.start)..).map_while(|index| self.token(index));
+        onward.take_while(move |token| token.start < bytes.end)
+    }
+
+    pub(crate) fn has_docs(&self) -> bool {
+        !self.docs.is_empty()
+    }
+
+    /// The lines of the `///` comment on the item whose name is at `offset`.
+    pub(crate) fn docs_of_item_at(&self, offset: usize) -> &[String] {
+        let name = self.index_at(offset);
+        let before = name.checked_sub(1).and_then(|index| self.token(index));
+        let has_keyword = before.is_some_and(|token| matches!(token.text, "fn" | "let" | "const"));
+        self.docs.get(&(name - usize::from(has_keyword))).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -142,19 +192,23 @@ pub(crate) fn string_literal(literal: &Literal) -> Option<syn::LitStr> {
 }
 
 /// Rust hands a `///` comment over as `#[doc = "..."]`. Any other `#` is a comment of the text form.
-fn skip_doc_comment(hash: Span, rest: &mut impl Iterator<Item = TokenTree>) -> Result<(), Errors> {
+fn doc_comment(
+    hash: Span,
+    rest: &mut impl Iterator<Item = TokenTree>,
+) -> Result<Option<String>, Errors> {
     let next = rest.find(|tree| !matches!(tree, TokenTree::Punct(bang) if *bang == '!'));
-    let text = match next {
+    let message = match next {
         Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Bracket => {
-            if group.stream().into_iter().next().is_some_and(|name| name.to_string() == "doc") {
-                return Ok(());
+            match &flatten(group.stream())[..] {
+                [name, _, TokenTree::Literal(line)] if name.to_string() == "doc" => {
+                    return Ok(string_literal(line).map(|line| line.value()));
+                }
+                [name, ..] if name.to_string() == "doc" => return Ok(None),
+                _ => Message::new(Code::Syntax, "settings go before `webnn_graph`"),
             }
-            "settings go before `webnn_graph` [syntax]"
         }
-        _ => {
-            "Rust does not read `#` comments [syntax]\n\
-             help: write `//`, or pass the graph as a string: `wg!(r#\"...\"#)`"
-        }
+        _ => Message::new(Code::Syntax, "Rust does not read `#` comments")
+            .advise("write `//`, or pass the graph as a string: `wg!(r#\"...\"#)`"),
     };
-    Err(Errors::at(hash, text))
+    Err(Errors::about(hash, &message))
 }

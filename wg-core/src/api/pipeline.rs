@@ -1,5 +1,6 @@
 //! Runs the stages in order. Every macro form and every run-time entry point comes through here.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use super::sources::{Access, Sources};
@@ -8,6 +9,7 @@ use crate::checks::weights::{self, Catalog, Extents};
 use crate::checks::{node_ids, sizes, usage, values};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Locator, Nowhere, Quoted, Report};
 use crate::front::draft::Draft;
+use crate::front::glossary::Trace;
 use crate::front::source_map::{Items, SourceMap};
 use crate::front::text::{self, Evaluated, Parameter, Program};
 use crate::front::{Built, graph_json, json};
@@ -43,6 +45,7 @@ pub(crate) struct Pipeline<'a> {
     /// Each parameter that is set, with its expression.
     pub settings: &'a [(String, String)],
     pub access: Access,
+    pub trace: Option<&'a RefCell<Trace>>,
 }
 
 /// A graph in which no stage found an error.
@@ -84,7 +87,7 @@ impl Pipeline<'_> {
         if self.settings.is_empty()
             && let Some(program) = Program::flat(sources.main())
         {
-            let evaluated = text::evaluate(&program, &[], is_checked, &report);
+            let evaluated = text::evaluate(&program, &[], is_checked, &report, self.trace);
             if !evaluated.built.report.has_errors() {
                 return self.finish_text(evaluated, sources);
             }
@@ -95,9 +98,10 @@ impl Pipeline<'_> {
             Ok((settings.collect::<Result<Vec<_>, _>>()?, program))
         });
         match read {
-            Ok((settings, program)) => {
-                self.finish_text(text::evaluate(&program, &settings, is_checked, &report), sources)
-            }
+            Ok((settings, program)) => self.finish_text(
+                text::evaluate(&program, &settings, is_checked, &report, self.trace),
+                sources,
+            ),
             Err(error) => Err(report.fail(error, &sources.all(), &Nowhere)),
         }
     }

@@ -1,6 +1,7 @@
 //! Reads text and JSON, and drives the builder with what they say.
 
 pub(crate) mod draft;
+pub(crate) mod glossary;
 pub(crate) mod graph_json;
 pub(crate) mod json;
 mod names;

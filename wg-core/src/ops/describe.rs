@@ -1,10 +1,10 @@
-//! Puts the parts of a table entry into words, for messages and the reference page.
+//! Puts the parts of a table entry into words, for messages, editors and the reference page.
 
 use std::fmt;
 
 use serde_json::Value;
 
-use super::entry::{Dtypes, Kind, Length, Preset, Rank};
+use super::entry::{COMMON, Dtypes, Kind, Length, Op, Param, Preset, Rank};
 use crate::diagnostic::limits::MAX_RANK;
 use crate::diagnostic::{list, one_of};
 use crate::model::{DataType, DynamicDimension};
@@ -19,6 +19,46 @@ pub(super) fn as_text(value: &Value) -> String {
             format!("{{{}}}", Vec::from_iter(fields).join(", "))
         }
         (None, _) => value.to_string(),
+    }
+}
+
+/// For an editor, in Markdown.
+impl Op {
+    pub(crate) fn brief(&self) -> String {
+        format!("`{}`: {}", self.signature(), self.summary)
+    }
+
+    /// [`brief`](Self::brief), and a line for each argument.
+    pub(crate) fn description(&self) -> String {
+        let mut text = self.brief() + "\n";
+        for operand in self.operands {
+            text += &format!("\n- `{}`: {}; {}", operand.name, operand.dtypes, operand.rank);
+        }
+        for param in self.advised_params() {
+            text += &format!("\n- `{}=`: {}", param.name, param.description());
+        }
+        text
+    }
+
+    pub(crate) fn described_options(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let describe = |param: &Param| (param.name, format!("Takes {}.", param.description()));
+        self.advised_params().chain(COMMON).map(describe)
+    }
+
+    fn advised_params(&self) -> impl Iterator<Item = &Param> {
+        self.params.iter().filter(|param| param.is_standard)
+    }
+}
+
+impl Param {
+    fn description(&self) -> String {
+        match self.preset {
+            Preset::Required | Preset::RequiredUnless(_) => format!("{}; required", self.kind),
+            Preset::Absent(_) | Preset::ResultCount => {
+                format!("{}; default: {}", self.kind, self.preset)
+            }
+            _ => format!("{}; default: `{}`", self.kind, self.preset),
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! `wg_module!`: a graph's constructor, and a module of constants for each input and output.
 
+mod params;
 mod ports;
 
 use proc_macro::{Delimiter, TokenTree};
@@ -10,6 +11,7 @@ use syn::{Token, Visibility};
 use wg_core::compiler::{Code, Message, quote as in_quotes};
 
 use crate::expand::{Built, build, literals};
+use crate::identifier::{Collision, identifiers};
 use crate::input::{Graph, flatten, is_punct, split_attribute, split_commas, stream_of};
 use crate::messages::Errors;
 use crate::settings::{Settings, is_reason};
@@ -60,12 +62,13 @@ fn expand(root: &TokenStream, mut tokens: &[TokenTree]) -> Result<TokenStream, E
     let (visibility, name) = (read_head.parse2(stream_of(head.to_vec()))).map_err(|error| {
         Errors::about(error.span(), &Message::new(Code::Syntax, error.to_string()))
     })?;
-    let contents = graph.and_then(|graph| contents(root, &graph, name.span()));
+    let mut for_editor = None;
+    let contents = graph.and_then(|graph| contents(root, &graph, name.span(), &mut for_editor));
     let Contents { docs, items } = contents.unwrap_or_else(|errors| Contents {
         docs: String::new(),
         items: placeholder(root, &errors),
     });
-    Ok(quote!(#attributes #[doc = #docs] #visibility mod #name { #items }))
+    Ok(quote!(#for_editor #attributes #[doc = #docs] #visibility mod #name { #items }))
 }
 
 /// An `allow` or `expect` on a module may hold both our codes and Rust's lints. Takes the codes,
@@ -96,8 +99,13 @@ struct Contents {
     items: TokenStream,
 }
 
-fn contents(root: &TokenStream, graph: &Graph, span: Span) -> Result<Contents, Errors> {
-    let Built { expression, compiled } = build(root, graph)?;
+fn contents(
+    root: &TokenStream,
+    graph: &Graph,
+    span: Span,
+    for_editor: &mut Option<TokenStream>,
+) -> Result<Contents, Errors> {
+    let Built { expression, compiled, trace } = build(root, graph, for_editor)?;
     let mut contents = Contents {
         docs: format!("\n\nThe WebNN graph {}.\n", code(compiled.name().unwrap_or_default())),
         items: quote! {
@@ -116,7 +124,9 @@ fn contents(root: &TokenStream, graph: &Graph, span: Span) -> Result<Contents, E
             pub fn checked() -> #root::Checked { #root::__private::recheck(graph(), #blob) }
         });
     }
-    ports::add(&mut contents, root, [compiled.inputs(), compiled.outputs()], span)?;
+    contents.items.extend(params::module(root, &compiled.parameters, &graph.source, span)?);
+    let ports = [(compiled.inputs(), trace.inputs), (compiled.outputs(), trace.outputs)];
+    ports::add(&mut contents, root, ports, &graph.source, span)?;
     let conditions = compiled.conditions();
     if !conditions.is_empty() {
         contents.docs += "\n# Conditions on dynamic sizes\n\n";
@@ -126,8 +136,18 @@ fn contents(root: &TokenStream, graph: &Graph, span: Span) -> Result<Contents, E
     Ok(contents)
 }
 
+/// An identifier for each name. `plural` is what they name, and `path` is where Rust finds them.
+fn identify(plural: &str, path: &str, names: &[&str], span: Span) -> Result<Vec<Ident>, Errors> {
+    identifiers(names).map_err(|Collision { first, second, identifier }| {
+        let (first, second) = (in_quotes(names[first]), in_quotes(names[second]));
+        let summary = format!("the {plural} {first} and {second} both become `{path}{identifier}`");
+        let message = Message::new(Code::NameCollision, summary).advise("rename one of them");
+        Errors::about(span, &message)
+    })
+}
+
 /// A Markdown code span that the text cannot break out of.
-fn code(text: &str) -> String {
+pub(crate) fn code(text: &str) -> String {
     let escaped = in_quotes(text).replace('`', "\\u{60}");
     match &escaped[1..escaped.len() - 1] {
         "" => "`\"\"`".to_owned(),

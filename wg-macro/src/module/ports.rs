@@ -4,30 +4,28 @@ use std::collections::HashMap;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
-use wg_core::compiler::{Code, Message, Port, quote as in_quotes};
+use wg_core::compiler::Port;
 use wg_core::{DataType, TensorType};
 
-use super::{Contents, code};
-use crate::identifier::{Collision, identifiers};
+use super::{Contents, code, identify};
+use crate::input::Source;
 use crate::messages::Errors;
 
-/// Adds the modules `inputs` and `outputs`, and lists them in the documentation.
+/// Adds the modules `inputs` and `outputs`, and lists them in the documentation. Beside the ports
+/// is the offset at which `source` names each.
 pub(super) fn add(
     contents: &mut Contents,
     root: &TokenStream,
-    [inputs, outputs]: [Vec<Port>; 2],
+    [inputs, outputs]: [(Vec<Port>, HashMap<String, usize>); 2],
+    source: &Source,
     span: Span,
 ) -> Result<(), Errors> {
     let mut shared = Shared::default();
-    for (kind, title, ports) in [("inputs", "Inputs", inputs), ("outputs", "Outputs", outputs)] {
+    for (kind, title, (ports, offsets)) in
+        [("inputs", "Inputs", inputs), ("outputs", "Outputs", outputs)]
+    {
         let names = Vec::from_iter(ports.iter().map(|(name, _)| name.as_str()));
-        let modules = identifiers(&names).map_err(|Collision { first, second, identifier }| {
-            let (first, second) = (in_quotes(names[first]), in_quotes(names[second]));
-            let summary =
-                format!("the {kind} {first} and {second} both become `{kind}::{identifier}`");
-            let message = Message::new(Code::NameCollision, summary).advise("rename one of them");
-            Errors::about(span, &message)
-        })?;
+        let modules = identify(kind, &format!("{kind}::"), &names, span)?;
         contents.docs += &format!("\n# {title}\n\n");
         let mut items = TokenStream::new();
         for ((name, ty), module) in ports.iter().zip(modules) {
@@ -35,7 +33,9 @@ pub(super) fn add(
             contents.docs += &format!("- [{}](mod@self::{kind}::{module}): {shown}\n", code(name));
             let doc = format!("{}: {shown}", code(name));
             let parts = ty.iter().flat_map(|ty| shared.modules_of(root, ty));
+            let comment = offsets.get(*name).map(|offset| source.comment_at(*offset));
             items.extend(quote! {
+                #comment
                 #[doc = #doc]
                 pub mod #module {
                     /// The name in the graph.

@@ -19,7 +19,11 @@ pub fn expectable(word: &str) -> Result<Code, Box<Message>> {
 }
 
 /// Says which of the codes are not among those `found`, and then shows the errors that are.
-pub(super) fn check(expected: &[Code], found: Option<&Diagnostics>) -> Result<(), Vec<Message>> {
+pub(super) fn check(
+    expected: &[Code],
+    found: Option<&Diagnostics>,
+    sets: usize,
+) -> Result<(), Vec<Message>> {
     let errors = || found.into_iter().flat_map(Diagnostics::errors);
     let mut unmet = Vec::new();
     for (index, code) in expected.iter().enumerate() {
@@ -33,6 +37,6 @@ pub(super) fn check(expected: &[Code], found: Option<&Diagnostics>) -> Result<()
     if unmet.is_empty() {
         return Ok(());
     }
-    unmet.extend(messages(errors().filter(|error| !expected.contains(&error.kind()))));
+    unmet.extend(messages(errors().filter(|error| !expected.contains(&error.kind())), sets));
     Err(unmet)
 }

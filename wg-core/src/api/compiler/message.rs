@@ -36,6 +36,8 @@ pub enum Setting {
     Expect(usize),
     /// A `target`.
     Target(usize),
+    /// A parameter in `set`.
+    Set(usize),
 }
 
 impl Message {
@@ -78,12 +80,22 @@ impl From<&Diagnostic> for Message {
     }
 }
 
-/// The first errors and a count of the rest, then the warnings likewise.
-pub(super) fn messages<'a>(diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Vec<Message> {
+/// The first errors and a count of the rest, then the warnings likewise. `sets` is how many
+/// parameters are set.
+pub(super) fn messages<'a>(
+    diagnostics: impl Iterator<Item = &'a Diagnostic>,
+    sets: usize,
+) -> Vec<Message> {
     let (errors, warnings): (Vec<_>, _) = diagnostics.partition(|found| found.is_error());
+    let message = |found: &Diagnostic| match found.marks().first().map(|own| own.span.file) {
+        Some(FileId(file @ 1..)) if file <= sets => {
+            Message { snippet: String::new(), ..Message::about(Setting::Set(file - 1), found) }
+        }
+        _ => Message::from(found),
+    };
     let mut shown = Vec::new();
     for (all, noun) in [(errors, "more error"), (warnings, "more warning")] {
-        shown.extend(all.iter().take(MAX_SHOWN).map(|&one| Message::from(one)));
+        shown.extend(all.iter().take(MAX_SHOWN).map(|&one| message(one)));
         if let Some(&next) = all.get(MAX_SHOWN) {
             let headline = format!("... and {}", count(all.len() - MAX_SHOWN, noun));
             let Message { is_warning, range, .. } = Message::from(next);

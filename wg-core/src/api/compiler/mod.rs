@@ -4,6 +4,7 @@ mod expect;
 mod message;
 mod module;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 pub use self::expect::expectable;
@@ -19,6 +20,7 @@ use crate::checks::weights::Extents;
 pub use crate::diagnostic::Code;
 use crate::emit::blob::Terms;
 pub use crate::emit::blob::{Blob, decode};
+pub use crate::front::glossary::{Glossary, Role, Scope, Term, Trace};
 pub use crate::front::text::{Parameter, ParameterValue};
 use crate::graph::Graph;
 use crate::source::Source;
@@ -30,6 +32,8 @@ pub struct Request<'a> {
     pub text: &'a str,
     /// The path as written, if the graph is in a file.
     pub file: Option<&'a str>,
+    /// Where to note what each name came to, if that is wanted.
+    pub trace: Option<&'a RefCell<Trace>>,
     /// The setting `unchecked`.
     pub is_unchecked: bool,
     /// The setting `expect`.
@@ -89,15 +93,17 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         catalog: weights.as_ref().map(|weights| &weights.catalog),
         settings: &request.options.settings,
         access: Access { folder: Some(request.folder()), root: None },
+        trace: request.trace,
     };
     let format = request.file.map_or(Format::Text, |file| Format::of_path(Path::new(file)));
     let source = Source { text: request.text, name: request.file };
+    let sets = request.options.settings.len();
     if !request.expected.is_empty() {
-        expect::check(request.expected, pipeline.read(source, format).as_ref().err())?;
+        expect::check(request.expected, pipeline.read(source, format).as_ref().err(), sets)?;
         pipeline.is_unchecked = true;
     }
     let Accepted { graph, mut extents, warnings, parameters, used_files } =
-        pipeline.read(source, format).map_err(|found| messages(found.into_iter()))?;
+        pipeline.read(source, format).map_err(|found| messages(found.into_iter(), sets))?;
 
     let terms = (!pipeline.is_unchecked).then_some(terms);
     if !request.options.embed {
@@ -110,7 +116,7 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         blob: Blob::new(&graph.json, &extents),
         graph,
         terms,
-        warnings: messages(warnings.iter()),
+        warnings: messages(warnings.iter(), sets),
         target_files: target_files.flatten().collect(),
         weights_files,
         embedded_files,

@@ -18,10 +18,12 @@ mod parameters;
 mod program;
 mod scope;
 mod statements;
+mod tracing;
 mod types;
 mod value;
 mod words;
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -35,6 +37,7 @@ pub(crate) use self::program::{Files, Program, Setting};
 use self::scope::Scope;
 use self::words::Unresolved;
 use super::Built;
+use super::glossary::Trace;
 use crate::diagnostic::{Code, Diagnostic, Report};
 use crate::graph::{Builder, Mode};
 use crate::model::GraphJson;
@@ -92,12 +95,14 @@ pub(crate) fn evaluate<'t>(
     settings: &'t [Setting<'t>],
     is_checked: bool,
     report: &Report,
+    trace: Option<&'t RefCell<Trace>>,
 ) -> Evaluated<'t> {
     // Only running a template shows what name it gives, and by then that may have been lent out.
     const MOST_RUNS: usize = 3;
     let mut reserved = HashSet::new();
     for run in 1.. {
         let mut evaluator = Evaluator::new(program, is_checked, report.clone(), reserved);
+        evaluator.scope.trace = trace;
         evaluator.set_parameters(settings);
         let parameters = evaluator.scope.exported();
         evaluator.graph();
@@ -168,6 +173,7 @@ impl<'t> Evaluator<'t> {
     }
 
     fn finish(mut self, parameters: Vec<Parameter>) -> Evaluated<'t> {
+        self.scope.trace.into_iter().for_each(|trace| self.complete(&mut trace.borrow_mut()));
         let file = self.program.main();
         let block = file.sections(Section::Outputs).next().map(|(span, _)| span);
         let keyword = block.map(|span| span.file.span(span.start, span.start + "outputs".len()));

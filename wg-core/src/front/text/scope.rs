@@ -1,8 +1,10 @@
 //! The parameters and variables that an expression can see.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use super::value::{Reach, Value};
+use crate::front::glossary::Trace;
 use crate::source::{FileId, Span};
 use crate::syntax::tree::{Function, Name};
 
@@ -21,6 +23,7 @@ pub(super) struct Scope<'t> {
     variables: Vec<(Variable<'t>, Option<usize>)>,
     latest: BTreeMap<&'t str, usize>,
     inside: Inside<'t>,
+    pub trace: Option<&'t RefCell<Trace>>,
 }
 
 /// The function that is running, if any is.
@@ -53,7 +56,16 @@ impl<'t> Scope<'t> {
         self.variables.len() > self.inside.first_variable
     }
 
+    fn record(&self, name: &Name, value: &Value) {
+        if let Some(trace) = self.trace
+            && !matches!(value, Value::Failed)
+        {
+            trace.borrow_mut().record(name.span, value);
+        }
+    }
+
     pub(super) fn add_parameter(&mut self, name: &'t Name<'t>, value: Value) {
+        self.record(name, &value);
         self.parameter_indices.insert(&name.text, self.parameters.len());
         self.parameters.push(Variable { name, value });
     }
@@ -86,12 +98,14 @@ impl<'t> Scope<'t> {
     /// Does nothing unless `name` is a variable.
     pub(super) fn assign(&mut self, name: &str, value: Value) {
         if let Some(index) = self.index(name) {
+            self.record(self.variables[index].0.name, &value);
             self.variables[index].0.value = value;
         }
     }
 
     pub(super) fn bind(&mut self, name: &'t Name<'t>, value: Value) {
         if name.text != "_" {
+            self.record(name, &value);
             let shadowed = self.latest.insert(&name.text, self.variables.len());
             self.variables.push((Variable { name, value }, shadowed));
         }

@@ -15,8 +15,6 @@ pub(crate) type Outcome<T = TensorType> = Result<T, Diagnostic>;
 
 pub(crate) struct Op {
     pub(crate) name: &'static str,
-    /// For the reference page.
-    #[cfg_attr(not(test), expect(dead_code))]
     pub(crate) summary: &'static str,
     pub(crate) operands: &'static [Operand],
     pub(crate) params: &'static [Param],

@@ -1,0 +1,35 @@
+//! Notes what the graph's names came to, for an editor or for documentation.
+
+use super::Evaluator;
+use crate::diagnostic::Locator;
+use crate::front::glossary::{Signature, Trace};
+use crate::graph::{Definition, Naming};
+use crate::source::FileId;
+
+impl Evaluator<'_> {
+    /// Variables and parameters were noted as they were bound.
+    pub(super) fn complete(&self, trace: &mut Trace) {
+        let graph = self.builder.graph();
+        for value in graph.values.iter().filter(|value| value.naming == Naming::Written) {
+            let Some(span) = self.origins.span(value.place.origin, value.place.part) else {
+                continue;
+            };
+            value.ty.iter().for_each(|ty| trace.record(span, ty));
+            if value.definition == Definition::Input {
+                trace.inputs.insert(value.name.to_string(), span.start);
+            }
+        }
+        for output in &graph.outputs {
+            let (name, ty) = (self.outputs.get(&output.name), graph[output.value].ty.as_ref());
+            name.zip(ty).into_iter().for_each(|(name, ty)| trace.record(*name, ty));
+        }
+        trace.outputs.extend(self.outputs.iter().map(|(name, span)| (name.clone(), span.start)));
+        let names = self.program.function_names(FileId::MAIN);
+        let functions = names.filter_map(|name| self.program.distant_callee(FileId::MAIN, name));
+        let imported = functions.filter(|function| function.name.span.file != FileId::MAIN);
+        trace.imported =
+            Vec::from_iter(imported.map(|function| {
+                Signature::of(function, self.program.text(function.name.span.file))
+            }));
+    }
+}
