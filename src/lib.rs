@@ -114,13 +114,22 @@ macro_rules! wg_module {
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use wg_core::compiler::{decode, recheck};
+    pub use wg_core::compiler::{decode, decode_cases, recheck, run_case};
     pub use wg_macro::{include_wg, wg, wg_module};
 
     /// Gives a macro that failed its type. It stands only beside a `compile_error!`.
     pub fn placeholder() -> crate::GraphJson {
+        placeholder_of()
+    }
+
+    /// The same for a module's other functions.
+    pub fn placeholder_of<T>() -> T {
         unreachable!("the build has failed")
     }
+
+    /// A user's crate may have no `std`, or a `Vec` of its own.
+    pub type Cases = Vec<crate::Case>;
+    pub use std::sync::OnceLock;
 }
 
 /// Runs the examples in the README and `docs/` as tests.

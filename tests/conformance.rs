@@ -2,7 +2,7 @@
 
 mod common;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Debug;
 use std::fs;
 
@@ -81,7 +81,13 @@ fn judge_graph(case: &Case, checked: &Checked) -> Judgement {
             require(fixed.is_ok() == holds, (holds, sizes), fixed.err())?;
         }
     }
-    Ok(())
+    let tests = BTreeMap::from_iter(checked.cases().iter().map(|test| {
+        let tensors = test.inputs().iter().chain(test.expected());
+        let tensors =
+            tensors.map(|(name, tensor)| (name.clone(), (tensor.shape().into(), tensor.to_f64())));
+        (test.name().to_owned(), tensors.collect())
+    }));
+    require(case.cases.as_ref().is_none_or(|wanted| *wanted == tests), &case.cases, tests)
 }
 
 fn same_in_any_order<'a>(
@@ -118,6 +124,7 @@ fn each_field_can_fail_a_case() {
         (&valid, "accept", "names", r#"["x", "y"]"#, r#"["c"]"#),
         (&valid, "accept", "bytes", r#"{"c": [7]}"#, r#"{"c": [8]}"#),
         (&valid, "accept", "holds", r#"[{"n": 4}]"#, r#"[{"n": 5}]"#),
+        (&valid, "accept", "cases", "{}", r#"{"a": {}}"#),
         (&valid, "accept", "fails", r#"[{"n": 5}]"#, r#"[{"n": 4}]"#),
     ] {
         let line = |field: &str, value| {

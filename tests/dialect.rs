@@ -287,10 +287,7 @@ fn errors_say_what_to_write() {
         ("softmax(x, 1)", "`axis=1`"),
         ("reshape(x, newShape=[2, -1])", "write 30"),
         ("reshape(d, newShape=[-1])", "dyn(\"n\", 8)"),
-        (
-            "reshape(tile(d, repetitions=[1, 2]), newShape=[-1])",
-            "2 * n, which `newShape` cannot say",
-        ),
+        ("reshape(tile(d, repetitions=[1, 2]), newShape=[-1])", "write `dyn(\"2 * n\", 16)`"),
         ("reshape(x, newShape=[7, 9])", "which has 60, but [7, 9] has 63"),
         ("add(v, cast(v, to=\"int32\"))", "to=\"float32\""),
         ("add(x, m)", "axis 2 of `x` (5) and axis 0 of `m` (2)"),

@@ -49,7 +49,10 @@ pub struct Case {
     pub holds: Vec<BTreeMap<String, u32>>,
     #[serde(default)]
     pub fails: Vec<BTreeMap<String, u32>>,
+    pub cases: Option<BTreeMap<String, ShapesAndElements>>,
 }
+
+pub type ShapesAndElements = BTreeMap<String, (Vec<usize>, Vec<f64>)>;
 
 impl Case {
     pub fn parse(line: &str) -> serde_json::Result<Self> {
@@ -58,11 +61,15 @@ impl Case {
         serde_json::from_value(fields.into())
     }
 
+    /// Each parameter that is set, with its expression.
+    pub fn settings(&self) -> impl Iterator<Item = (&str, String)> {
+        let expression = |value: &Value| value.as_str().map_or(value.to_string(), str::to_owned);
+        self.set.iter().map(move |(name, value)| (name.as_str(), expression(value)))
+    }
+
     pub fn options(&self) -> Options {
-        let options = self.set.iter().fold(Options::new(), |options, (name, value)| match value {
-            Value::String(expression) => options.set(name, expression),
-            other => options.set(name, other),
-        });
+        let options =
+            self.settings().fold(Options::new(), |options, (name, to)| options.set(name, to));
         self.target.iter().fold(options, |options, target| options.target(target))
     }
 
@@ -72,7 +79,7 @@ impl Case {
 }
 
 /// The cases in a file, or in all the case files of a folder.
-fn cases_at(path: &Path) -> Vec<Case> {
+pub fn cases_at(path: &Path) -> Vec<Case> {
     if path.is_dir() {
         return files_in(path, ".jsonl").iter().flat_map(|file| cases_at(file)).collect();
     }

@@ -1,7 +1,7 @@
 //! Runs the core on a graph, and writes the expression that constructs it.
 
 use std::cell::RefCell;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -82,11 +82,10 @@ fn expression(
     // In a function that is never called, the bytes reach neither the binary nor the metadata.
     let tracking =
         (!tracked.is_empty()).then(|| quote!(fn _rebuild_on_change() { #(let _ = #tracked;)* }));
-    let weights = compiled.embedded_files.iter().map(|path| include_bytes(path, graph));
-    let weights = weights.collect::<Result<Vec<_>, _>>()?;
+    let weights = include_all(&compiled.embedded_files, graph)?;
     let warnings = compiled.warnings.iter().map(|message| warning(graph, message));
     let blob = literals(&compiled.blob);
-    let call = quote!(#root::__private::decode(#blob, &[#(#weights),*]));
+    let call = quote!(#root::__private::decode(#blob, #weights));
     Ok(match tracking.is_none() && compiled.warnings.is_empty() {
         true => call,
         false => quote!({ #tracking #(#warnings)* #call }),
@@ -97,6 +96,13 @@ fn expression(
 pub(crate) fn literals(blob: &Blob) -> TokenStream {
     let (text, bytes) = (Literal::string(&blob.text), Literal::byte_string(&blob.bytes));
     quote!(#text, #bytes)
+}
+
+/// The files' bytes, as a slice of slices.
+pub(crate) fn include_all(paths: &[PathBuf], graph: &Graph) -> Result<TokenStream, Errors> {
+    let files = paths.iter().map(|path| include_bytes(path, graph));
+    let files = files.collect::<Result<Vec<_>, _>>()?;
+    Ok(quote!(&[#(#files),*]))
 }
 
 fn include_bytes(path: &Path, graph: &Graph) -> Result<TokenStream, Errors> {

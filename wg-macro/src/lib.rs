@@ -39,6 +39,7 @@ fn expression(tokens: TokenStream, read: input::Reader) -> TokenStream {
     let Input { root, tokens } = Input::new(tokens);
     let mut for_editor = None;
     let graph = read(tokens, Default::default());
+    let graph = graph.and_then(|graph| graph.settings.refuse_runner().map(|()| graph));
     let expression = match graph.and_then(|graph| expand::build(&root, &graph, &mut for_editor)) {
         Ok(built) => built.expression,
         // Still a `GraphJson`, so that no other errors follow from this one.

@@ -2,6 +2,7 @@
 
 use proc_macro::{Delimiter, TokenTree};
 use proc_macro2::Span;
+use syn::spanned::Spanned;
 use wg_core::Options;
 use wg_core::compiler::{Code, Message, Setting, check_allowable, expectable, is_target_file};
 
@@ -13,12 +14,13 @@ use crate::tokens::Tokens;
 #[derive(Default)]
 pub(crate) struct Settings {
     unchecked: Option<Span>,
-    allowed: Vec<String>,
+    allowed: Vec<Code>,
     expected: Vec<(Code, Span)>,
     targets: Vec<PathArgument>,
     weights: Option<PathArgument>,
     embed: Option<Span>,
     pub sets: Vec<Set>,
+    pub runner: Option<syn::Path>,
 }
 
 /// `NAME = value` in `set(...)`.
@@ -30,7 +32,8 @@ pub(crate) struct Set {
 
 impl Settings {
     /// The settings that Rust has no attribute for.
-    pub(crate) const OWN_NAMES: [&str; 5] = ["unchecked", "set", "target", "weights", "embed"];
+    pub(crate) const OWN_NAMES: [&str; 6] =
+        ["unchecked", "set", "target", "weights", "embed", "runner"];
 
     /// Reads settings that are separated by commas.
     pub(crate) fn read(&mut self, tokens: &[TokenTree]) -> Result<(), Errors> {
@@ -71,6 +74,16 @@ impl Settings {
             }
             ("weights", Argument::Value(value)) => self.weights = Some(whole_path(value)?),
             ("weights", _) => return Err(invalid(span, "`weights` needs a path")),
+            ("runner", _) if self.runner.is_some() => {
+                return Err(invalid(span, "`runner` is set twice"));
+            }
+            ("runner", argument) => {
+                let path =
+                    if let Argument::List(list) = argument { syn::parse(list).ok() } else { None };
+                let problem =
+                    "`runner` needs the path of a function, as in `runner(wg_rustnn::run)`";
+                self.runner = Some(path.ok_or_else(|| invalid(span, problem))?);
+            }
             // A `///` comment before the graph.
             ("doc", Argument::Value(_)) => {}
             _ => return Err(invalid(span, "unknown setting")),
@@ -87,8 +100,7 @@ impl Settings {
         if setting == "expect" {
             self.expected.push((expectable(&word).map_err(refuse)?, code.span().into()));
         } else {
-            check_allowable(&word).map_err(refuse)?;
-            self.allowed.push(word);
+            self.allowed.push(check_allowable(&word).map_err(refuse)?);
         }
         Ok(())
     }
@@ -116,6 +128,16 @@ impl Settings {
         self.expected.iter().map(|(code, _)| *code).collect()
     }
 
+    pub(crate) fn allows(&self, code: Code) -> bool {
+        self.allowed.contains(&code)
+    }
+
+    /// For the macros that give an expression, and no module to put tests in.
+    pub(crate) fn refuse_runner(&self) -> Result<(), Errors> {
+        let message = || Message::new(Code::InvalidSetting, "only `wg_module!` has a `runner`");
+        self.runner.as_ref().map_or(Ok(()), |path| Err(Errors::about(path.span(), &message())))
+    }
+
     pub(crate) fn is_unchecked(&self) -> bool {
         self.unchecked.is_some()
     }
@@ -137,6 +159,7 @@ impl Settings {
             Setting::Weights => {
                 self.weights.as_ref().map(|path| path.spans).or(self.embed.map(Spans::from))
             }
+            Setting::Runner => self.runner.as_ref().map(|path| path.span().into()),
             Setting::Target(index) => self.targets.get(index).map(|target| target.spans),
             Setting::Set(index) => self.sets.get(index).map(|set| set.spans),
             Setting::Expect(index) => self.expected.get(index).map(|(_, span)| (*span).into()),
@@ -146,7 +169,8 @@ impl Settings {
 
     pub(crate) fn options(&self) -> Result<Options, Errors> {
         self.check_agreement()?;
-        let mut options = self.allowed.iter().fold(Options::new(), |all, code| all.allow(code));
+        let mut options =
+            self.allowed.iter().fold(Options::new(), |all, code| all.allow(code.word()));
         options =
             self.sets.iter().fold(options, |all, set| all.set(&set.name.text, &set.value.text));
         if let Some(path) = &self.weights {
@@ -157,7 +181,12 @@ impl Settings {
 
     /// Refuses a setting that another would silently undo.
     fn check_agreement(&self) -> Result<(), Errors> {
+        let is_checked = self.unchecked.is_none() && self.expected.is_empty();
         let (span, summary) = match (self.unchecked, self.embed) {
+            _ if self.runner.is_some() && !is_checked => (
+                self.spans_of(Setting::Runner).first,
+                "an invalid graph has no tests for `runner` to run",
+            ),
             (_, Some(span)) if !self.expected.is_empty() => {
                 (span, "`expect` keeps the graph as it is written, so it cannot `embed`")
             }
@@ -213,7 +242,7 @@ fn whole_path(value: &[TokenTree]) -> Result<PathArgument, Errors> {
 fn invalid(spans: impl Into<Spans>, problem: &str) -> Errors {
     let message = Message::new(Code::InvalidSetting, problem).advise(
         "the settings are `unchecked`, `allow(code)`, `expect(code)`, `set(NAME = value)`, \
-         `target = \"name\"`, `weights = \"path\"` and `embed`",
+         `target = \"name\"`, `weights = \"path\"`, `embed` and `runner(path)`",
     );
     Errors::about(spans, &message)
 }

@@ -1,56 +1,34 @@
-//! Runs graphs written with `wg!`, and compares the numbers with ones worked out here.
+//! Runs graphs on rustnn, and holds the numbers to their `test` blocks. `cargo test` runs the
+//! networks' tests by itself; this program shows how to run cases from code.
 
-mod attention;
-mod cnn;
 mod dialect;
+mod networks;
 #[cfg(test)]
 mod saved;
 
+use std::error::Error;
 use std::process::ExitCode;
 
-use webnn_wg::GraphJson;
+use webnn_wg::Case;
 
-const TOLERANCE: f32 = 1e-5;
-
-pub struct Case {
-    name: &'static str,
-    graph: GraphJson,
-    inputs: Vec<(&'static str, Vec<f32>)>,
-    expected: Vec<f32>,
+fn run(case: &Case) -> Result<(), Box<dyn Error>> {
+    Ok(case.verify(&wg_rustnn::run(case.graph(), case.inputs())?)?)
 }
 
-/// Fixed numbers from -1 to 1 with no pattern that could hide a mixed-up axis.
-fn numbers<const N: usize>(seed: f32) -> [f32; N] {
-    std::array::from_fn(|i| (seed + (i * i) as f32 * 0.37).sin())
-}
-
-fn softmax(scores: &[f32]) -> Vec<f32> {
-    let sum: f32 = scores.iter().map(|score| score.exp()).sum();
-    scores.iter().map(|score| score.exp() / sum).collect()
-}
-
-/// The largest difference.
-fn compare(case: Case) -> Result<f32, Box<dyn std::error::Error>> {
-    let inputs = case.inputs.iter().map(|(name, numbers)| (*name, bytemuck::cast_slice(numbers)));
-    let found = wg_on_rustnn::run(case.graph, &Vec::from_iter(inputs))?;
-    let differences = Vec::from_iter(found.iter().zip(&case.expected).map(|(a, b)| (a - b).abs()));
-    if found.len() != case.expected.len() || !differences.iter().all(|d| *d <= TOLERANCE) {
-        return Err(format!("got {found:?}, not {:?}", case.expected).into());
+fn main() -> Result<ExitCode, Box<dyn Error>> {
+    let mut cases = [networks::cnn::cases(), networks::attention::cases()].concat();
+    for spelling in dialect::spellings::all() {
+        cases.push(dialect::case(&spelling, &spelling.text)?);
     }
-    Ok(differences.into_iter().fold(0.0, f32::max))
-}
-
-fn main() -> ExitCode {
     let mut status = ExitCode::SUCCESS;
-    for case in [cnn::case(), attention::case()].into_iter().chain(dialect::cases()) {
-        let name = case.name;
-        match compare(case) {
-            Ok(difference) => println!("ok      {name}: differs by at most {difference:e}"),
+    for case in &cases {
+        match run(case) {
+            Ok(()) => println!("ok      {}", case.name()),
             Err(error) => {
-                println!("FAILED  {name}: {error}");
+                println!("FAILED  {}: {error}", case.name());
                 status = ExitCode::FAILURE;
             }
         }
     }
-    status
+    Ok(status)
 }

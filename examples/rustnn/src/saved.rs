@@ -17,9 +17,7 @@ fn each_operator_and_spelling_comes_back() {
         let loaded = from_graph_json(&check(&spelling.text).unwrap().into_graph().into()).unwrap();
         let exported = to_graph_json(&loaded, false).unwrap();
         let text = serialize_graph_to_wg_text(&exported, SerializeOptions::default()).unwrap();
-        let compared = check(&text)
-            .map_err(Box::from)
-            .and_then(|checked| crate::compare(case(spelling, checked.into_graph())));
+        let compared = case(&spelling, &text).map_err(Box::from).and_then(|case| crate::run(&case));
         compared.err().map(|error| format!("{name}: {error}\n{text}"))
     });
     let failures = Vec::from_iter(failures);

@@ -115,9 +115,14 @@ fn run(
         },
         ..Pipeline::default()
     };
-    let Accepted { mut graph, extents, warnings, .. } = stages(&pipeline)?;
+    let Accepted { mut graph, extents, warnings, mut suite, .. } = stages(&pipeline)?;
     if let Some(weights) = weights.as_ref().filter(|_| options.embed) {
-        weights.embed(&mut graph.json, &extents).map_err(Diagnostics::single)?;
+        let tested = suite.graphs.iter_mut().map(|(graph, extents)| (graph, &*extents));
+        for (graph, extents) in tested.chain([(&mut graph.json, &extents)]) {
+            weights.embed(graph, extents).map_err(Diagnostics::single)?;
+        }
     }
-    Ok(Checked::new(graph, warnings, pipeline))
+    let mut checked = Checked::new(graph, warnings, &pipeline);
+    checked.cases = suite.into_cases().into();
+    Ok(checked)
 }

@@ -5,6 +5,7 @@ pub mod command;
 pub mod compiler;
 mod entry_points;
 pub(crate) mod files;
+mod fixtures;
 pub(crate) mod options;
 pub(crate) mod pipeline;
 mod sources;

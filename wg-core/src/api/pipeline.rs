@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
+use super::fixtures::Fixtures;
 use super::sources::{Access, Sources};
+use crate::checks::suite::Suite;
 use crate::checks::targets::{self, Target};
 use crate::checks::weights::{self, Catalog, Extents};
 use crate::checks::{node_ids, sizes, usage, values};
@@ -11,7 +13,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics, Locator, Nowhere, Quoted,
 use crate::front::draft::Draft;
 use crate::front::glossary::Trace;
 use crate::front::source_map::{Items, SourceMap};
-use crate::front::text::{self, Evaluated, Parameter, Program};
+use crate::front::text::{self, Evaluated, Parameter, Program, Tests};
 use crate::front::{Built, graph_json, json};
 use crate::graph::{Graph, Mode};
 use crate::source::Source;
@@ -56,6 +58,7 @@ pub(crate) struct Accepted {
     pub parameters: Vec<Parameter>,
     /// The files that the text named.
     pub used_files: Vec<PathBuf>,
+    pub suite: Suite,
 }
 
 pub(crate) type Outcome = Result<Accepted, Diagnostics>;
@@ -89,7 +92,7 @@ impl Pipeline<'_> {
         {
             let evaluated = text::evaluate(&program, &[], is_checked, &report, self.trace);
             if !evaluated.built.report.has_errors() {
-                return self.finish_text(evaluated, sources);
+                return self.finish_text(&program, evaluated, sources);
             }
         }
         let read = Program::load(sources.main(), sources, &mut report).and_then(|mut program| {
@@ -99,6 +102,7 @@ impl Pipeline<'_> {
         });
         match read {
             Ok((settings, program)) => self.finish_text(
+                &program,
                 text::evaluate(&program, &settings, is_checked, &report, self.trace),
                 sources,
             ),
@@ -106,13 +110,21 @@ impl Pipeline<'_> {
         }
     }
 
-    fn finish_text(
-        &self,
-        Evaluated { built, origins, parameters }: Evaluated,
+    fn finish_text<'t>(
+        &'t self,
+        program: &'t Program<'t>,
+        Evaluated { mut built, mut origins, parameters }: Evaluated<'t>,
         sources: &Sources,
     ) -> Outcome {
-        let accepted = self.finish(built, &sources.all(), &origins)?;
-        Ok(Accepted { parameters, used_files: sources.used_paths(), ..accepted })
+        let (extents, mut suite) = (self.check_whole(&mut built), Suite::default());
+        // A fault in the graph would only show again in each test.
+        if !self.is_unchecked && !built.report.has_errors() && program.has_tests() {
+            let (mut tests, plans) = Tests::plan(program, built.report, origins, self.trace);
+            suite = Fixtures::check(self, sources, &mut tests, &plans);
+            (built.report, origins) = tests.finish();
+        }
+        let accepted = accept(built, extents, &sources.all(), &origins)?;
+        Ok(Accepted { parameters, used_files: sources.used_paths(), suite, ..accepted })
     }
 
     fn build(
@@ -128,46 +140,52 @@ impl Pipeline<'_> {
                 Diagnostic::new(Code::InvalidSetting, message).note("only graph text has `params`"),
             );
         }
-        let built = match self.is_unchecked {
+        let mut built = match self.is_unchecked {
             true => Built {
                 report,
                 ..graph_json::build(draft, Mode::Untyped, Report::default(), &mut items)
             },
             false => graph_json::build(draft, Mode::Checked, report, &mut items),
         };
-        self.finish(built, sources, &items)
-    }
-
-    fn finish(&self, mut built: Built, sources: &[Source], locator: &dyn Locator) -> Outcome {
-        let extents = if self.is_unchecked || !built.is_whole {
-            Extents::new()
-        } else {
-            self.check_whole(&mut built)
-        };
-        let warnings = built.report.finish(sources, locator)?;
-        Ok(Accepted {
-            graph: built.graph,
-            extents,
-            warnings,
-            parameters: Vec::new(),
-            used_files: Vec::new(),
-        })
+        let extents = self.check_whole(&mut built);
+        accept(built, extents, sources, &items)
     }
 
     /// The checks that need all of the graph.
-    fn check_whole(&self, Built { graph, report, outputs_block, .. }: &mut Built) -> Extents {
+    fn check_whole(&self, built: &mut Built) -> Extents {
+        if self.is_unchecked || !built.is_whole {
+            return Extents::new();
+        }
+        self.check_structure(built, true);
+        let Built { graph, report, .. } = built;
+        self.catalog.map(|catalog| weights::check(graph, catalog, report)).unwrap_or_default()
+    }
+
+    /// All of those but for the weights. What a test's graph leaves unused, the main one may need.
+    pub(super) fn check_structure(&self, built: &mut Built, is_main: bool) {
+        let Built { graph, report, outputs_block, .. } = built;
         node_ids::check(graph, report);
         sizes::check(graph, report);
         usage::check_outputs(graph, *outputs_block, report);
         values::check(graph, report);
         if !report.has_errors() {
-            if self.warn_unused {
+            if self.warn_unused && is_main {
                 usage::warn_unused(graph, report);
             } else if !self.targets.is_empty() {
                 usage::warn_unused_inputs(graph, report);
             }
             targets::check(graph, &self.targets, report);
         }
-        self.catalog.map(|catalog| weights::check(graph, catalog, report)).unwrap_or_default()
     }
+}
+
+fn accept(built: Built, extents: Extents, sources: &[Source], locator: &dyn Locator) -> Outcome {
+    Ok(Accepted {
+        warnings: built.report.finish(sources, locator)?,
+        graph: built.graph,
+        extents,
+        parameters: Vec::new(),
+        used_files: Vec::new(),
+        suite: Suite::default(),
+    })
 }

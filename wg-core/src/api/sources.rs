@@ -1,6 +1,7 @@
 //! The texts that one graph is read from: its own, its settings, and the files that it uses.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use super::files::{cannot_open, read_text};
@@ -27,6 +28,8 @@ pub(crate) struct Sources<'a> {
     access: &'a Access,
     /// Trees borrow from the texts while more are read, so each has a slot that never moves.
     used: OnceCell<Box<[OnceCell<Used>]>>,
+    /// Those that `@tensors` has named.
+    pub data_files: RefCell<BTreeSet<PathBuf>>,
 }
 
 struct Used {
@@ -47,7 +50,13 @@ impl<'a> Sources<'a> {
     pub(crate) fn new(main: Source<'a>, settings: &[(String, String)], access: &'a Access) -> Self {
         let settings =
             settings.iter().map(|(name, value)| (format!("{name} = {value}"), name.len()));
-        Self { main, settings: settings.collect(), access, used: OnceCell::new() }
+        Self {
+            main,
+            settings: settings.collect(),
+            access,
+            used: OnceCell::new(),
+            data_files: RefCell::default(),
+        }
     }
 
     pub(crate) fn main(&self) -> Text<'a> {
@@ -68,7 +77,7 @@ impl<'a> Sources<'a> {
     }
 
     pub(crate) fn used_paths(&self) -> Vec<PathBuf> {
-        self.used().map(|used| used.path.clone()).collect()
+        self.used().map(|used| &used.path).chain(&*self.data_files.borrow()).cloned().collect()
     }
 
     fn used(&self) -> impl Iterator<Item = &Used> {

@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use crate::api::files::{LFS_ADVICE, LFS_POINTER, cannot_open, is_lfs_pointer, read_text};
-use crate::checks::weights::{Catalog, Extents, Listing, manifest, safetensors, shards};
+use crate::checks::weights::{Catalog, Extent, Extents, Listing, manifest, safetensors, shards};
 use crate::diagnostic::{Code, Diagnostic, Quoted};
 use crate::model::{ConstInit, GraphJson};
 
@@ -84,8 +84,7 @@ impl Weights {
             shorter => shorter.unwrap_or(stem),
         };
         if strip_ending(&file_name, ".safetensors").is_some() {
-            let catalog = Catalog::new(&file.name, vec![file.read_safetensors()?]);
-            Ok(Self { catalog, list: None, data: vec![file.path] })
+            Self::of_safetensors(file.path, file.name)
         } else if let Some(stem) = strip_ending(&file_name, ".json") {
             let text = read_text(&file.path, &file.name)?;
             let listing = match manifest::read(&text, &file.name) {
@@ -110,6 +109,13 @@ impl Weights {
                 "it is not a `.safetensors`, `.index.json`, `.manifest.json` or `.weights` file",
             ))
         }
+    }
+
+    /// `name` is what messages call the file.
+    pub(crate) fn of_safetensors(path: PathBuf, name: String) -> Result<Self, Diagnostic> {
+        let file = Location { path, name };
+        let catalog = Catalog::new(&file.name, vec![file.read_safetensors()?]);
+        Ok(Self { catalog, list: None, data: vec![file.path] })
     }
 
     fn with_manifest(
@@ -146,18 +152,21 @@ impl Weights {
     /// Replaces each `@weights` reference with its bytes.
     pub(crate) fn embed(&self, graph: &mut GraphJson, extents: &Extents) -> Result<(), Diagnostic> {
         for (key, constant) in &mut graph.consts {
-            let Some(extent) = extents.get(key) else {
-                continue;
-            };
-            let path = &self.data[extent.file];
-            let mut stored = vec![0; (extent.bytes.end - extent.bytes.start) as usize];
-            let read = File::open(path).and_then(|mut file| {
-                file.seek(SeekFrom::Start(extent.bytes.start))?;
-                file.read_exact(&mut stored)
-            });
-            read.map_err(|error| cannot_open(path, &path.to_string_lossy(), &error))?;
-            constant.init = ConstInit::InlineBytes { bytes: extent.widen(&stored) };
+            if let Some(extent) = extents.get(key) {
+                constant.init = ConstInit::InlineBytes { bytes: self.read(extent)? };
+            }
         }
         Ok(())
+    }
+
+    pub(crate) fn read(&self, extent: &Extent) -> Result<Vec<u8>, Diagnostic> {
+        let path = &self.data[extent.file];
+        let mut stored = vec![0; (extent.bytes.end - extent.bytes.start) as usize];
+        let read = File::open(path).and_then(|mut file| {
+            file.seek(SeekFrom::Start(extent.bytes.start))?;
+            file.read_exact(&mut stored)
+        });
+        read.map_err(|error| cannot_open(path, &path.to_string_lossy(), &error))?;
+        Ok(if extent.is_bf16 { extent.widen(&stored) } else { stored })
     }
 }

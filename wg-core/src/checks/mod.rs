@@ -2,6 +2,7 @@
 
 pub(crate) mod node_ids;
 pub(crate) mod sizes;
+pub(crate) mod suite;
 pub(crate) mod targets;
 pub(crate) mod usage;
 pub(crate) mod values;

@@ -1,5 +1,7 @@
 //! The stable words that name each kind of diagnostic.
 
+use super::{Diagnostic, Quoted, nearest};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Level {
     Error,
@@ -19,7 +21,8 @@ macro_rules! codes {
         impl Code {
             pub(crate) const ALL: &[Self] = &[$(Self::$variant,)*];
 
-            pub(crate) fn word(self) -> &'static str {
+            /// As users write it.
+            pub fn word(self) -> &'static str {
                 match self {
                     $(Self::$variant => $word,)*
                 }
@@ -71,6 +74,7 @@ codes! {
     InvalidExpression "invalid_expression" Error,
     InvalidCall "invalid_call" Error,
     FailedAssertion "failed_assertion" Error,
+    InvalidTest "invalid_test" Error,
     UnknownOp "unknown_op" Waivable,
     UnknownOption "unknown_option" Waivable,
     FixedDynamicSize "fixed_dynamic_size" Waivable,
@@ -87,6 +91,23 @@ codes! {
     OddWeights "odd_weights" Warning,
     Unused "unused" Warning,
     NeedsStaticSizes "needs_static_sizes" Warning,
+}
+
+impl Code {
+    /// The error that `word` names, in `expect` or `@error`.
+    pub(crate) fn expectable(word: &str) -> Result<Self, Diagnostic> {
+        let refuse = |why| Diagnostic::new(Self::InvalidSetting, format!("{} {why}", Quoted(word)));
+        Err(match Self::ALL.iter().find(|code| code.word() == word) {
+            Some(code) if code.level() != Level::Warning => return Ok(*code),
+            Some(_) => refuse("is a warning, and only an error can be expected")
+                .advise(format_args!("to silence it, use `allow({word})`")),
+            None => {
+                let errors = Self::ALL.iter().filter(|code| code.level() != Level::Warning);
+                let meant = nearest(word, errors.map(|code| code.word()));
+                refuse("is not the code of an error").suggest(meant)
+            }
+        })
+    }
 }
 
 #[test]

@@ -20,6 +20,7 @@ pub(crate) const MAX_CALLS: usize = 64;
 pub(crate) const MAX_STEPS: usize = 12_000_000;
 /// Bytes of the lists and strings that evaluation makes, kept or not.
 pub(crate) const MAX_MADE_BYTES: usize = 512 * MIB;
+pub(crate) const MAX_TESTS: usize = 10_000;
 pub(crate) const MAX_USED_FILES: usize = 256;
 /// Errors, or warnings, that are printed.
 pub(crate) const MAX_SHOWN: usize = 50;

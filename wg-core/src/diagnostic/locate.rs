@@ -99,7 +99,7 @@ pub(super) fn all(
         let location = diagnostic.0.location.take();
         let span = location.as_ref().and_then(|location| location.span(locator));
         if let Some(origin) = location.and_then(|location| location.origin()) {
-            if locator.repeats(origin) && !seen.insert((diagnostic.kind(), span)) {
+            if !seen.insert((diagnostic.kind(), span)) && locator.repeats(origin) {
                 continue;
             }
             diagnostic = locator.explain(origin, diagnostic);

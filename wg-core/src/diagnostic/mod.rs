@@ -92,6 +92,10 @@ impl Diagnostic {
         }
     }
 
+    fn has_place(&self) -> bool {
+        matches!(self.0.location, Some(Location::Place(_) | Location::Key(..)))
+    }
+
     /// Starts the summary with what it is about, as in "matmul: ...".
     pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
         self.edit(|details| details.summary = format!("{subject}: {}", details.summary))
@@ -103,6 +107,13 @@ impl Diagnostic {
 
     pub(crate) fn note(self, fact: impl fmt::Display) -> Self {
         self.edit(|details| details.advice.push(Advice::Note(fact.to_string())))
+    }
+
+    /// Adds another error, with its notes, as the reason for this one.
+    pub(crate) fn because(self, cause: &Self) -> Self {
+        let notes = cause.advice().iter().filter(|advice| matches!(advice, Advice::Note(_)));
+        self.note(format_args!("{} [{}]", cause.summary(), cause.code()))
+            .edit(|details| details.advice.extend(notes.cloned()))
     }
 
     pub(crate) fn suggest(self, name: Option<&str>) -> Self {

@@ -32,6 +32,13 @@ impl Report {
         }
     }
 
+    /// Adds what was found in another reading of the same text. A warning that is about no place
+    /// in it has been given already.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        let is_news = |found: &Diagnostic| found.is_error() || found.has_place();
+        other.diagnostics.into_iter().filter(is_news).for_each(|found| self.add(found));
+    }
+
     /// Reports the error of `result`, if it is one.
     pub(crate) fn take<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|error| self.add(error)).ok()

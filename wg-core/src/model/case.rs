@@ -28,7 +28,6 @@ pub(crate) struct Tolerance {
 }
 
 impl Case {
-    #[cfg_attr(not(test), allow(dead_code))]
     pub(crate) fn new(
         name: String,
         graph: impl Into<Arc<GraphJson>>,

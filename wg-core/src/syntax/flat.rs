@@ -19,7 +19,8 @@ pub(super) fn file<'a>(text: Text<'a>, pairs: Pairs<'a>) -> Option<File<'a>> {
     }
     let end = Some(text.span(children.next()?.as_str()));
     let (defined, skipped_names) = (DefinedNames::default(), Vec::new());
-    Some(File { text, header, items, end, comments, defined, skipped_names })
+    let sections = super::tree::section_indices(&items);
+    Some(File { text, header, items, sections, end, comments, defined, skipped_names })
 }
 
 #[derive(Clone, Copy)]

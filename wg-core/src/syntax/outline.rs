@@ -81,6 +81,7 @@ impl<'a, 'r> Reader<'a, 'r> {
         Ok(File {
             text,
             header,
+            sections: super::tree::section_indices(&items),
             items,
             end,
             comments,

@@ -10,6 +10,8 @@ pub(crate) struct File<'a> {
     pub text: Text<'a>,
     pub header: Option<Header<'a>>,
     pub items: Vec<Item<'a>>,
+    /// Which of the items are sections. Thousands of others may be tests.
+    pub(super) sections: Vec<usize>,
     /// The graph's closing brace.
     pub end: Option<Span>,
     #[allow(dead_code)]
@@ -22,11 +24,17 @@ pub(crate) struct File<'a> {
 
 impl<'a> File<'a> {
     pub(crate) fn sections(&self, wanted: Section) -> impl Iterator<Item = (Span, &Body<'a>)> {
-        self.items.iter().filter_map(move |item| match &item.kind {
+        let items = self.sections.iter().map(|index| &self.items[*index]);
+        items.filter_map(move |item| match &item.kind {
             ItemKind::Section(section, body) if *section == wanted => Some((item.span, body)),
             _ => None,
         })
     }
+}
+
+/// The places of the sections among `items`.
+pub(super) fn section_indices(items: &[Item]) -> Vec<usize> {
+    (0..items.len()).filter(|index| matches!(items[*index].kind, ItemKind::Section(..))).collect()
 }
 
 pub(crate) struct Header<'a> {

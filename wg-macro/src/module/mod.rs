@@ -2,6 +2,7 @@
 
 mod params;
 mod ports;
+mod tests;
 
 use proc_macro::{Delimiter, TokenTree};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -91,6 +92,8 @@ fn placeholder(root: &TokenStream, errors: &Errors) -> TokenStream {
     quote! {
         #errors
         pub fn graph() -> #root::GraphJson { #root::__private::placeholder() }
+        pub fn checked() -> #root::Checked { #root::__private::placeholder_of() }
+        pub fn cases() -> #root::__private::Cases { #root::__private::placeholder_of() }
     }
 }
 
@@ -121,8 +124,9 @@ fn contents(
             /// Constructs the graph with the type of each value, under the module's settings.
             #[must_use]
             #[inline]
-            pub fn checked() -> #root::Checked { #root::__private::recheck(graph(), #blob) }
+            pub fn checked() -> #root::Checked { #root::__private::recheck(graph(), cases, #blob) }
         });
+        contents.items.extend(tests::items(root, graph, &compiled)?);
     }
     contents.items.extend(params::module(root, &compiled.parameters, &graph.source, span)?);
     let ports = [(compiled.inputs(), trace.inputs), (compiled.outputs(), trace.outputs)];

@@ -6,6 +6,7 @@ mod subgraph;
 
 use std::collections::HashMap;
 use std::fmt;
+use std::sync::OnceLock;
 
 use crate::api::pipeline::{Accepted, Pipeline};
 use crate::checks::sizes;
@@ -14,7 +15,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::emit::{dot, js};
 use crate::front::draft::Draft;
 use crate::graph::{Assertion, Graph, ValueId};
-use crate::model::GraphJson;
+use crate::model::{Case, GraphJson};
 use crate::types::{Symbols, TensorType};
 
 /// A graph whose names, data types and shapes are right, with the type of each value.
@@ -28,11 +29,15 @@ pub struct Checked {
     /// Graphs made from this one are checked with the same allowances and targets.
     allowed: Vec<Code>,
     targets: Vec<Target>,
+    pub(crate) cases: OnceLock<Vec<Case>>,
+    /// Fills in the above, so that a module's cases are only built when they are wanted.
+    pub(crate) make_cases: fn() -> Vec<Case>,
 }
 
 impl Checked {
-    pub(crate) fn new(typed: Graph, warnings: Vec<Diagnostic>, pipeline: Pipeline) -> Self {
-        Self { typed, warnings, allowed: pipeline.allowed, targets: pipeline.targets }
+    pub(crate) fn new(typed: Graph, warnings: Vec<Diagnostic>, pipeline: &Pipeline) -> Self {
+        let (allowed, targets) = (pipeline.allowed.clone(), pipeline.targets.clone());
+        Self { typed, warnings, allowed, targets, cases: OnceLock::new(), make_cases: Vec::new }
     }
 
     /// The graph, with any spelling that rustnn would misread replaced by the standard one.
@@ -55,6 +60,12 @@ impl Checked {
     /// `total = past + seq` or `h is even`. The wording may change between releases.
     pub fn conditions(&self) -> Vec<String> {
         sizes::conditions(&self.typed.symbols)
+    }
+
+    /// The `test` blocks that have data, in source order. A graph that
+    /// [`specialize`](Self::specialize) or [`subgraph`](Self::subgraph) made has none.
+    pub fn cases(&self) -> &[Case] {
+        self.cases.get_or_init(self.make_cases)
     }
 
     /// The warnings, in source order.
@@ -107,7 +118,7 @@ impl Checked {
         let pipeline = Pipeline { allowed, targets, ..Pipeline::default() };
         let Accepted { mut graph, warnings, .. } = pipeline.check_draft(draft)?;
         graph.manifest_offsets.clone_from(&self.typed.manifest_offsets);
-        Ok(Self::new(graph, warnings, pipeline))
+        Ok(Self::new(graph, warnings, &pipeline))
     }
 }
 

@@ -1,21 +1,11 @@
 //! The setting `expect(code)`, which holds an invalid graph to being wrong in one way.
 
 use super::message::{Message, Setting, messages};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Level, Quoted, nearest};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 
 /// The error that `word` names.
 pub fn expectable(word: &str) -> Result<Code, Box<Message>> {
-    let refuse = |why| Diagnostic::new(Code::InvalidSetting, format!("{} {why}", Quoted(word)));
-    let error = match Code::ALL.iter().find(|code| code.word() == word) {
-        Some(code) if code.level() != Level::Warning => return Ok(*code),
-        Some(_) => refuse("is a warning, and `expect` takes an error")
-            .advise(format_args!("to silence it, use `allow({word})`")),
-        None => {
-            let errors = Code::ALL.iter().filter(|code| code.level() != Level::Warning);
-            refuse("is not the code of an error").suggest(nearest(word, errors.map(|c| c.word())))
-        }
-    };
-    Err(Message::from(&error).into())
+    Code::expectable(word).map_err(|error| Message::from(&error).into())
 }
 
 /// Says which of the codes are not among those `found`, and then shows the errors that are.

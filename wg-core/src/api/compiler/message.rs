@@ -38,6 +38,8 @@ pub enum Setting {
     Target(usize),
     /// A parameter in `set`.
     Set(usize),
+    /// `runner`.
+    Runner,
 }
 
 impl Message {

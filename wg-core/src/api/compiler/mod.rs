@@ -10,16 +10,16 @@ use std::path::{Path, PathBuf};
 pub use self::expect::expectable;
 use self::message::messages;
 pub use self::message::{Message, Setting};
-pub use self::module::{Port, recheck};
+pub use self::module::{Port, recheck, run_case};
 use super::sources::Access;
 use super::target_files;
-use super::weights_files::Weights;
 use crate::api::options::{Options, allowable};
 use crate::api::pipeline::{Accepted, Format, Pipeline};
+use crate::checks::suite::Suite;
 use crate::checks::weights::Extents;
 pub use crate::diagnostic::Code;
 use crate::emit::blob::Terms;
-pub use crate::emit::blob::{Blob, decode};
+pub use crate::emit::blob::{Blob, decode, decode_cases};
 pub use crate::front::glossary::{Glossary, Role, Scope, Term, Trace};
 pub use crate::front::text::{Parameter, ParameterValue};
 use crate::graph::Graph;
@@ -51,6 +51,7 @@ pub struct Compiled {
     /// Its data.
     pub blob: Blob,
     graph: Graph,
+    suite: Suite,
     /// What it was checked with, unless it was not.
     terms: Option<Terms>,
     /// Its warnings.
@@ -61,6 +62,8 @@ pub struct Compiled {
     pub weights_files: Vec<PathBuf>,
     /// The files whose bytes `decode` needs, in its order.
     pub embedded_files: Vec<PathBuf>,
+    /// The same for `decode_cases`.
+    pub files_of_cases: Vec<PathBuf>,
     /// The parameters that Rust can have as constants.
     pub parameters: Vec<Parameter>,
     /// The files that the graph's text named.
@@ -102,19 +105,22 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         expect::check(request.expected, pipeline.read(source, format).as_ref().err(), sets)?;
         pipeline.is_unchecked = true;
     }
-    let Accepted { graph, mut extents, warnings, parameters, used_files } =
+    let Accepted { graph, mut extents, warnings, parameters, used_files, mut suite } =
         pipeline.read(source, format).map_err(|found| messages(found.into_iter(), sets))?;
 
     let terms = (!pipeline.is_unchecked).then_some(terms);
-    if !request.options.embed {
-        extents.clear();
-    }
-    let (embedded_files, weights_files) =
-        weights.map(|weights| share_out(weights, &mut extents)).unwrap_or_default();
+    let (data, list) = weights.map(|weights| (weights.data, weights.list)).unwrap_or_default();
+    let embedded = Some(&data[..]).filter(|_| request.options.embed);
+    let embedded_files = renumber(embedded, [&mut extents]);
+    let files_of_cases = renumber(embedded, suite.graphs.iter_mut().map(|(_, extents)| extents));
+    let weights_files = data.iter().filter(|path| !embedded_files.contains(path));
+    let weights_files = weights_files.cloned().chain(list).collect();
     let target_files = request.targets.iter().map(|name| target_files::path(request.base, name));
     Ok(Compiled {
         blob: Blob::new(&graph.json, &extents),
         graph,
+        suite,
+        files_of_cases,
         terms,
         warnings: messages(warnings.iter(), sets),
         target_files: target_files.flatten().collect(),
@@ -125,18 +131,24 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
     })
 }
 
-/// The files that `extents` lie in, by which they are numbered anew, and the others.
-fn share_out(weights: Weights, extents: &mut Extents) -> (Vec<PathBuf>, Vec<PathBuf>) {
-    let mut unused = Vec::from_iter(weights.data.into_iter().map(Some));
-    let (mut embedded, mut numbers) = (Vec::new(), vec![0; unused.len()]);
-    for extent in extents.values_mut() {
-        if let Some(path) = unused[extent.file].take() {
-            numbers[extent.file] = embedded.len();
-            embedded.push(path);
-        }
-        extent.file = numbers[extent.file];
+/// Those of `files` that the extents lie in, by which they are numbered anew. Without files,
+/// nothing is embedded and no extent is kept.
+fn renumber<'a>(
+    files: Option<&[PathBuf]>,
+    all: impl IntoIterator<Item = &'a mut Extents>,
+) -> Vec<PathBuf> {
+    let Some(files) = files else {
+        all.into_iter().for_each(Extents::clear);
+        return Vec::new();
+    };
+    let (mut embedded, mut numbers) = (Vec::new(), vec![None; files.len()]);
+    for extent in all.into_iter().flat_map(Extents::values_mut) {
+        extent.file = *numbers[extent.file].get_or_insert_with(|| {
+            embedded.push(files[extent.file].clone());
+            embedded.len() - 1
+        });
     }
-    (embedded, unused.into_iter().flatten().chain(weights.list).collect())
+    embedded
 }
 
 /// Reads a graph file. `name` is what messages call it.
@@ -145,8 +157,8 @@ pub fn read_file(path: &Path, name: &str) -> Result<String, Box<Message>> {
 }
 
 /// Refuses a code that `allow` does not take.
-pub fn check_allowable(code: &str) -> Result<(), Box<Message>> {
-    allowable(code).map(drop).map_err(|error| Message::from(&error).into())
+pub fn check_allowable(code: &str) -> Result<Code, Box<Message>> {
+    allowable(code).map_err(|error| Message::from(&error).into())
 }
 
 /// Whether a `target` is a path, and not a built-in name.

@@ -115,6 +115,16 @@ impl Catalog {
         self.listings.iter().flat_map(|listing| &listing.warnings)
     }
 
+    /// The shape of the tensor with exactly this name.
+    pub(crate) fn shape(&self, name: &str) -> Option<&[u64]> {
+        self.listings[*self.homes.get(name)?].tensors.get(name)?.shape.as_deref()
+    }
+
+    /// Where the tensor with this name is, if it has the type of `wanted`.
+    pub(crate) fn extent(&self, name: &str, wanted: &ConstDecl) -> Result<Extent, Diagnostic> {
+        self.find(name, name, &mut Speller::default())?.fit(name, wanted)
+    }
+
     /// The tensor with exactly this name, or else the only one whose name normalizes to it.
     pub(super) fn find(
         &self,

@@ -1,6 +1,7 @@
 //! Reads the compact form, in the user's program.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
@@ -8,24 +9,27 @@ use super::{PERIOD, Terms, tag};
 use crate::checks::weights::Extent;
 use crate::diagnostic::Code;
 use crate::graph::Assertion;
-use crate::model::DataType;
 use crate::model::{
-    ConstDecl, ConstInit, Dimension, DynamicDimension, GraphJson, Node, OperandDesc,
+    Case, ConstDecl, ConstInit, DataType, Dimension, DynamicDimension, GraphJson, Node,
+    OperandDesc, Tensor, Tolerance,
 };
 
 /// Builds the graph from a macro's two literals and, with `embed`, the weights files.
 pub fn decode(text: &str, bytes: &[u8], weights: &[&[u8]]) -> GraphJson {
+    Reader { text, bytes, weights }.graph()
+}
+
+/// Builds a module's cases, in the same way.
+pub fn decode_cases(text: &str, bytes: &[u8], weights: &[&[u8]]) -> Vec<Case> {
     let mut reader = Reader { text, bytes, weights };
-    GraphJson {
-        format: reader.string(),
-        version: reader.size(),
-        name: reader.flag().then(|| reader.string()),
-        quantized: reader.flag(),
-        inputs: reader.named(Reader::input),
-        consts: reader.named(Reader::constant),
-        nodes: reader.list(Reader::node),
-        outputs: reader.named(Reader::string),
-    }
+    let graphs = reader.list(|reader| Arc::new(reader.graph()));
+    reader.list(|reader| {
+        let (name, graph) = (reader.string(), graphs[reader.length()].clone());
+        let (inputs, expected) = (reader.named(Reader::tensor), reader.named(Reader::tensor));
+        let [ulp, atol, rtol] = [(); 3].map(|()| reader.number());
+        let tolerance = Tolerance { ulp, atol: f64::from_bits(atol), rtol: f64::from_bits(rtol) };
+        Case::new(name, graph, inputs, expected, tolerance)
+    })
 }
 
 /// Reads `Blob::of_recheck`.
@@ -99,6 +103,35 @@ impl<'a> Reader<'a> {
         DataType::ALL[usize::from(self.byte())]
     }
 
+    fn graph(&mut self) -> GraphJson {
+        GraphJson {
+            format: self.string(),
+            version: self.size(),
+            name: self.flag().then(|| self.string()),
+            quantized: self.flag(),
+            inputs: self.named(Self::input),
+            consts: self.named(Self::constant),
+            nodes: self.list(Self::node),
+            outputs: self.named(Self::string),
+        }
+    }
+
+    fn tensor(&mut self) -> Tensor {
+        let (data_type, shape, tag) = (self.data_type(), self.list(Self::length), self.byte());
+        Tensor::from_bytes(data_type, &shape, self.data(tag))
+            .expect("it was a tensor at build time")
+    }
+
+    fn data(&mut self, tag: u8) -> Vec<u8> {
+        let length = self.length();
+        if tag == tag::BYTES {
+            return self.take(length).to_vec();
+        }
+        let mut bytes = self.take(PERIOD).repeat(length.div_ceil(PERIOD));
+        bytes.truncate(length);
+        bytes
+    }
+
     fn input(&mut self) -> OperandDesc {
         OperandDesc { data_type: self.data_type(), shape: self.list(Self::dimension) }
     }
@@ -133,16 +166,7 @@ impl<'a> Reader<'a> {
                 let stored = &self.weights[file][bytes.start as usize..bytes.end as usize];
                 Extent { file, bytes, is_bf16: self.flag() }.widen(stored)
             }
-            tag::REPEATED => {
-                let length = self.length();
-                let mut bytes = self.take(PERIOD).repeat(length.div_ceil(PERIOD));
-                bytes.truncate(length);
-                bytes
-            }
-            _ => {
-                let length = self.length();
-                self.take(length).to_vec()
-            }
+            other => self.data(other),
         };
         ConstInit::InlineBytes { bytes }
     }

@@ -3,9 +3,10 @@
 use serde_json::{Map, Value};
 
 use super::{PERIOD, Terms, tag};
+use crate::checks::suite::{Suite, Trial};
 use crate::checks::weights::{Extent, Extents};
 use crate::graph::Graph;
-use crate::model::{ConstInit, Dimension, GraphJson, Node};
+use crate::model::{ConstInit, Dimension, GraphJson, Node, Tensors, Tolerance};
 
 /// The two literals that stand for a graph.
 #[derive(Default)]
@@ -20,32 +21,22 @@ impl Blob {
     /// The constants in `embedded` become ranges of the weights files.
     pub(crate) fn new(graph: &GraphJson, embedded: &Extents) -> Self {
         let mut blob = Self::default();
-        blob.string(&graph.format);
-        blob.number(graph.version.into());
-        blob.flag(graph.name.is_some());
-        graph.name.iter().for_each(|name| blob.string(name));
-        blob.flag(graph.quantized);
-        blob.length(graph.inputs.len());
-        for (name, input) in &graph.inputs {
+        blob.graph(graph, embedded);
+        blob
+    }
+
+    pub(crate) fn of_suite(Suite { graphs, trials }: &Suite) -> Self {
+        let mut blob = Self::default();
+        blob.length(graphs.len());
+        graphs.iter().for_each(|(graph, embedded)| blob.graph(graph, embedded));
+        blob.length(trials.len());
+        for Trial { name, graph, inputs, expected, tolerance, .. } in trials {
             blob.string(name);
-            blob.bytes.push(input.data_type as u8);
-            blob.length(input.shape.len());
-            input.shape.iter().for_each(|dimension| blob.dimension(dimension));
-        }
-        blob.length(graph.consts.len());
-        for (name, constant) in &graph.consts {
-            blob.string(name);
-            blob.bytes.push(constant.data_type as u8);
-            blob.length(constant.shape.len());
-            constant.shape.iter().for_each(|&size| blob.number(size.into()));
-            blob.init(&constant.init, embedded.get(name));
-        }
-        blob.length(graph.nodes.len());
-        graph.nodes.iter().for_each(|node| blob.node(node));
-        blob.length(graph.outputs.len());
-        for (name, value) in &graph.outputs {
-            blob.string(name);
-            blob.string(value);
+            blob.length(*graph);
+            blob.tensors(inputs);
+            blob.tensors(expected);
+            let Tolerance { ulp, atol, rtol } = *tolerance;
+            [ulp, atol.to_bits(), rtol.to_bits()].into_iter().for_each(|bits| blob.number(bits));
         }
         blob
     }
@@ -79,6 +70,54 @@ impl Blob {
             blob.number(offset);
         }
         blob
+    }
+
+    fn graph(&mut self, graph: &GraphJson, embedded: &Extents) {
+        self.string(&graph.format);
+        self.number(graph.version.into());
+        self.flag(graph.name.is_some());
+        graph.name.iter().for_each(|name| self.string(name));
+        self.flag(graph.quantized);
+        self.length(graph.inputs.len());
+        for (name, input) in &graph.inputs {
+            self.string(name);
+            self.bytes.push(input.data_type as u8);
+            self.length(input.shape.len());
+            input.shape.iter().for_each(|dimension| self.dimension(dimension));
+        }
+        self.length(graph.consts.len());
+        for (name, constant) in &graph.consts {
+            self.string(name);
+            self.bytes.push(constant.data_type as u8);
+            self.length(constant.shape.len());
+            constant.shape.iter().for_each(|&size| self.number(size.into()));
+            self.init(&constant.init, embedded.get(name));
+        }
+        self.length(graph.nodes.len());
+        graph.nodes.iter().for_each(|node| self.node(node));
+        self.length(graph.outputs.len());
+        for (name, value) in &graph.outputs {
+            self.string(name);
+            self.string(value);
+        }
+    }
+
+    fn tensors(&mut self, tensors: &Tensors) {
+        self.length(tensors.len());
+        for (name, tensor) in tensors {
+            self.string(name);
+            self.bytes.push(tensor.data_type() as u8);
+            self.length(tensor.shape().len());
+            tensor.shape().iter().for_each(|&size| self.length(size));
+            self.data(tensor.bytes());
+        }
+    }
+
+    fn data(&mut self, bytes: &[u8]) {
+        let repeats = bytes.len() > PERIOD && bytes.starts_with(&bytes[PERIOD..]);
+        self.bytes.push(if repeats { tag::REPEATED } else { tag::BYTES });
+        self.length(bytes.len());
+        self.bytes.extend_from_slice(if repeats { &bytes[..PERIOD] } else { bytes });
     }
 
     fn number(&mut self, mut number: u64) {
@@ -135,12 +174,7 @@ impl Blob {
                 self.bytes.push(tag::SCALAR);
                 self.value(value);
             }
-            (ConstInit::InlineBytes { bytes }, None) => {
-                let repeats = bytes.len() > PERIOD && bytes.starts_with(&bytes[PERIOD..]);
-                self.bytes.push(if repeats { tag::REPEATED } else { tag::BYTES });
-                self.length(bytes.len());
-                self.bytes.extend_from_slice(if repeats { &bytes[..PERIOD] } else { bytes });
-            }
+            (ConstInit::InlineBytes { bytes }, None) => self.data(bytes),
         }
     }
 

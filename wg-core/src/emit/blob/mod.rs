@@ -9,8 +9,8 @@
 mod decode;
 mod encode;
 
-pub use decode::decode;
 pub(crate) use decode::decode_recheck;
+pub use decode::{decode, decode_cases};
 pub use encode::Blob;
 
 use crate::diagnostic::Code;

@@ -57,6 +57,12 @@ impl Budget {
         }
     }
 
+    pub(super) fn is_spent(&self) -> bool {
+        self.spent.steps > self.most_steps
+            || self.spent.nodes > self.most_nodes
+            || self.bytes_left == 0
+    }
+
     pub(super) fn bytes_left(&self) -> usize {
         self.bytes_left
     }
@@ -94,7 +100,9 @@ impl Evaluator<'_> {
     pub(super) fn spend_bytes(&mut self, bytes: usize, span: Span) -> Eval<()> {
         let Some(left) = self.budget.bytes_left.checked_sub(bytes) else {
             let most = MAX_MADE_BYTES / MIB;
-            let message = format!("the lists and strings made so far come to more than {most} MiB");
+            let message =
+                format!("the lists, strings and test data so far come to more than {most} MiB");
+            self.budget.bytes_left = 0;
             return Err(self.halt(Diagnostic::new(Code::Limit, message).at(span)));
         };
         self.budget.bytes_left = left;

@@ -33,7 +33,7 @@ impl Data<'_> {
     }
 
     /// The bits of each number, or why the type cannot hold one.
-    pub(crate) fn bits(&self, data_type: DataType) -> Result<Vec<u64>, Diagnostic> {
+    pub(super) fn bits(&self, data_type: DataType) -> Result<Vec<u64>, Diagnostic> {
         let bits = |(index, number): (usize, &Number)| {
             number.to_bits(data_type).map_err(|error| error.at(self.span_of(index)))
         };

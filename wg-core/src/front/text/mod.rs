@@ -18,6 +18,8 @@ mod parameters;
 mod program;
 mod scope;
 mod statements;
+mod test_data;
+mod tests;
 mod tracing;
 mod types;
 mod value;
@@ -29,12 +31,15 @@ use std::rc::Rc;
 
 use self::budget::Budget;
 use self::constants::Shared;
+pub(crate) use self::data::Data;
 use self::naming::Namer;
 pub(crate) use self::origins::Origins;
 use self::origins::{Frame, Site};
 pub use self::parameters::{Parameter, ParameterValue};
 pub(crate) use self::program::{Files, Program, Setting};
 use self::scope::Scope;
+pub(crate) use self::test_data::{Given, TestData};
+pub(crate) use self::tests::{Plan, Tests, Variant};
 use self::words::Unresolved;
 use super::Built;
 use super::glossary::Trace;
@@ -87,6 +92,10 @@ struct Evaluator<'t> {
     suspected: HashSet<Span>,
     /// The errors that there were when the outermost call or loop began.
     errors_before: usize,
+    /// The tests that graph-level items have come to.
+    plans: Vec<Plan<'t>>,
+    /// The entries of the test's `inputs` or `outputs` that is running.
+    given: Vec<Given<'t>>,
 }
 
 /// `report` has what parsing found.
@@ -97,59 +106,85 @@ pub(crate) fn evaluate<'t>(
     report: &Report,
     trace: Option<&'t RefCell<Trace>>,
 ) -> Evaluated<'t> {
-    // Only running a template shows what name it gives, and by then that may have been lent out.
-    const MOST_RUNS: usize = 3;
-    let mut reserved = HashSet::new();
-    for run in 1.. {
-        let mut evaluator = Evaluator::new(program, is_checked, report.clone(), reserved);
-        evaluator.scope.trace = trace;
-        evaluator.set_parameters(settings);
-        let parameters = evaluator.scope.exported();
-        evaluator.graph();
-        match evaluator.namer.take_clashes() {
-            Some(names) if run < MOST_RUNS => reserved = names,
-            _ => return evaluator.finish(parameters),
-        }
+    let mut evaluator = Evaluator::new(program, is_checked, report, Origins::default());
+    evaluator.scope.trace = trace;
+    let parameters = evaluator.run(report, |this| this.set_parameters(settings));
+    trace.into_iter().for_each(|trace| evaluator.complete(&mut trace.borrow_mut()));
+    if is_checked && evaluator.flow == Flow::Running {
+        evaluator.check_uncalled_functions();
     }
-    unreachable!("the last run returns")
+    Evaluated { built: evaluator.take_graph(), origins: evaluator.origins, parameters }
 }
 
 impl<'t> Evaluator<'t> {
     fn new(
         program: &'t Program<'t>,
         is_checked: bool,
-        mut report: Report,
-        reserved: HashSet<String>,
+        report: &Report,
+        mut origins: Origins<'t>,
     ) -> Self {
-        let (mut header, mut origins) = (GraphJson::empty(), Origins::default());
-        let written = program.main().header.as_ref();
-        if let Some(written) = written {
-            header.name = Some(written.title.text.to_string());
-            header.quantized = written.quantized;
-            header.version = report.take(types::version(written.version)).unwrap_or(header.version);
-        }
-        let at = origins.add(Site::Span(written.map_or(Span::default(), |h| h.version.span)), None);
-        let (mode, report, unchecked) = match (is_checked, program.is_flat) {
-            (true, _) => (Mode::Checked, report, None),
-            (false, true) => (Mode::Untyped, report.alike(), Some(report)),
-            (false, false) => (Mode::Typed, report.alike(), Some(report)),
-        };
+        let nowhere = origins.add(Site::Span(Span::default()), None);
         Self {
             program,
-            builder: Builder::new(&header, at, mode, report),
-            unchecked,
+            builder: Builder::new(&GraphJson::empty(), nowhere, Mode::Untyped, report.alike()),
+            unchecked: (!is_checked).then(|| report.alike()),
             budget: Budget::of(program),
             flow: Flow::Running,
             scope: Scope::default(),
             frame: None,
             origins,
-            namer: Namer::avoiding(reserved),
+            namer: Namer::default(),
             shared: Shared::default(),
             unresolved: Unresolved::default(),
             outputs: HashMap::new(),
             called: HashSet::new(),
             suspected: HashSet::new(),
             errors_before: 0,
+            plans: Vec::new(),
+            given: Vec::new(),
+        }
+    }
+
+    /// Begins an empty graph, and returns the builder of the last one.
+    fn restart(&mut self, mut report: Report) -> Builder {
+        let (mut header, written) = (GraphJson::empty(), self.program.main().header.as_ref());
+        if let Some(written) = written {
+            header.name = Some(written.title.text.to_string());
+            header.quantized = written.quantized;
+            header.version = report.take(types::version(written.version)).unwrap_or(header.version);
+        }
+        let at = self.origin(Site::Span(written.map_or(Span::default(), |h| h.version.span)));
+        let mode = match &mut self.unchecked {
+            None => Mode::Checked,
+            Some(own) => {
+                *own = report;
+                report = own.alike();
+                if self.program.is_flat { Mode::Untyped } else { Mode::Typed }
+            }
+        };
+        self.scope = self.scope.emptied();
+        self.namer.restart();
+        self.outputs.clear();
+        self.suspected.clear();
+        (self.flow, self.shared) = (Flow::Running, Shared::default());
+        (self.unresolved.has_skipped, self.errors_before) = (false, 0);
+        std::mem::replace(&mut self.builder, Builder::new(&header, at, mode, report))
+    }
+
+    /// Builds the graph, with the parameters that `define` gives it.
+    fn run(&mut self, report: &Report, define: impl Fn(&mut Self)) -> Vec<Parameter> {
+        // Only running a template shows what name it gives, and by then that may have been lent out.
+        let (budget, mut reruns) = (self.budget.clone(), 0..2);
+        self.namer.reserved.clear();
+        loop {
+            self.restart(report.clone());
+            define(self);
+            let parameters = self.scope.exported();
+            self.graph();
+            if !self.namer.has_clashed || reruns.next().is_none() {
+                return parameters;
+            }
+            self.budget = budget.clone();
         }
     }
 
@@ -161,9 +196,6 @@ impl<'t> Evaluator<'t> {
         for section in [Section::Inputs, Section::Consts, Section::Nodes, Section::Outputs] {
             self.sections(section);
         }
-        if self.is_checked() && self.flow == Flow::Running {
-            self.check_uncalled_functions();
-        }
     }
 
     fn sections(&mut self, section: Section) {
@@ -172,17 +204,15 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    fn finish(mut self, parameters: Vec<Parameter>) -> Evaluated<'t> {
-        self.scope.trace.into_iter().for_each(|trace| self.complete(&mut trace.borrow_mut()));
+    fn take_graph(&mut self) -> Built {
         let file = self.program.main();
         let block = file.sections(Section::Outputs).next().map(|(span, _)| span);
         let keyword = block.map(|span| span.file.span(span.start, span.start + "outputs".len()));
         let outputs_block = self.origin(Site::Span(keyword.or(file.end).unwrap_or_default()));
         let is_whole = self.flow == Flow::Running && !self.unresolved.has_skipped;
-        let (graph, report) = self.builder.finish();
-        let report = self.unchecked.unwrap_or(report);
-        let built = Built { graph, report, outputs_block, is_whole };
-        Evaluated { built, origins: self.origins, parameters }
+        let (own, empty) = (self.unchecked.as_mut().map(std::mem::take), self.report().alike());
+        let (graph, report) = self.restart(empty).finish();
+        Built { graph, report: own.unwrap_or(report), outputs_block, is_whole }
     }
 
     fn is_checked(&self) -> bool {

@@ -28,23 +28,20 @@ pub(super) struct Namer<'t> {
     /// could be captured.
     written: OnceCell<HashSet<&'t str>>,
     /// Names that an earlier run lent out, and that the text then turned out to define.
-    reserved: HashSet<String>,
-    has_clashed: bool,
+    pub reserved: HashSet<String>,
+    /// Another run is needed, to avoid them.
+    pub has_clashed: bool,
 }
 
 impl Namer<'_> {
-    pub(super) fn avoiding(reserved: HashSet<String>) -> Self {
-        Self { reserved, ..Self::default() }
+    pub(super) fn restart(&mut self) {
+        self.counters.clear();
+        (self.target, self.has_clashed) = Default::default();
     }
 
     /// The text defines `name`, which has been lent out.
     pub(super) fn clash(&mut self, name: &str) {
         self.has_clashed |= self.reserved.insert(name.to_owned());
-    }
-
-    /// What another run must avoid, if one is needed.
-    pub(super) fn take_clashes(&mut self) -> Option<HashSet<String>> {
-        self.has_clashed.then(|| std::mem::take(&mut self.reserved))
     }
 }
 
@@ -76,6 +73,7 @@ impl Evaluator<'_> {
 fn prefix<'f>(frame: &'f Frame) -> &'f str {
     frame.prefix.get_or_init(|| {
         let own = match (&frame.kind, &frame.values[..]) {
+            (FrameKind::Test(..), _) => return String::new(),
             (FrameKind::Call { function, target, .. }, _) => joined(target, &function.name.text),
             (_, [Variable { name, value: Value::Number(Number::Integer(round @ 0..), _) }, ..]) => {
                 format!("{}{round}", name.text)

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Locator, Quoted, clip};
 use crate::source::{Origin, Part, Span};
 use crate::syntax::tree::{Declaration, Expr, Function, Name, Target};
 
-/// One call of a function, or one round of a loop.
+/// One call of a function, one round of a loop, or the graph of one test.
 pub(super) struct Frame<'t> {
     pub parent: Option<Rc<Frame<'t>>>,
     pub kind: FrameKind<'t>,
@@ -27,6 +27,7 @@ pub(super) enum FrameKind<'t> {
     },
     /// Counted from 0.
     Round(usize),
+    Test(String, Span),
 }
 
 impl<'t> Frame<'t> {
@@ -47,6 +48,9 @@ impl<'t> Frame<'t> {
                 let arguments = Vec::from_iter(shown(" = ")).join(", ");
                 let name = clip(&function.name.text);
                 diagnostic.related(*span, format!("`{name}({arguments})` is called"))
+            }
+            FrameKind::Test(name, span) => {
+                diagnostic.related(*span, format!("the test {} is", Quoted(name)))
             }
             FrameKind::Round(_) if self.values.is_empty() => diagnostic,
             FrameKind::Round(_) => {

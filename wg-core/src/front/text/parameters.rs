@@ -64,7 +64,10 @@ impl<'t> Evaluator<'t> {
     }
 
     /// `replace` gives the value of a parameter that is not to have its written one.
-    fn parameters(&mut self, mut replace: impl FnMut(&mut Self, &str) -> Option<Eval<Value>>) {
+    pub(super) fn parameters(
+        &mut self,
+        mut replace: impl FnMut(&mut Self, &str) -> Option<Eval<Value>>,
+    ) {
         for item in self.program.main().sections(Section::Params).flat_map(|(_, body)| &body.items)
         {
             match &item.kind {
@@ -99,7 +102,7 @@ impl<'t> Evaluator<'t> {
     }
 
     /// Reports `name` unless the graph has such a parameter.
-    fn require_parameter(&mut self, name: &str, span: Span, code: Code) {
+    pub(super) fn require_parameter(&mut self, name: &str, span: Span, code: Code) {
         if self.flow != Flow::Running
             || self.scope.parameter_span(name).is_some()
             || self.is_excused(name, span)

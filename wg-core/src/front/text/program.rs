@@ -120,6 +120,16 @@ impl<'a> Program<'a> {
         &self.units[0].file
     }
 
+    /// Whether anything stands at graph level that only tests can be for.
+    pub(crate) fn has_tests(&self) -> bool {
+        self.main().items.iter().any(|item| {
+            !matches!(
+                item.kind,
+                ItemKind::Section(..) | ItemKind::Import(_) | ItemKind::Function(_)
+            )
+        })
+    }
+
     pub(super) fn files(&self) -> impl Iterator<Item = &File<'a>> {
         self.units.iter().map(|unit| &unit.file)
     }

@@ -35,6 +35,10 @@ pub(super) struct Inside<'t> {
 }
 
 impl<'t> Scope<'t> {
+    pub(super) fn emptied(&self) -> Self {
+        Self { trace: self.trace, ..Self::default() }
+    }
+
     pub(super) fn function(&self) -> Option<&'t Function<'t>> {
         self.inside.function
     }

@@ -86,11 +86,9 @@ impl<'t> Evaluator<'t> {
                 self.namer.target = outer;
                 outcome
             }
-            ItemKind::Section(..)
-            | ItemKind::Import(_)
-            | ItemKind::Function(_)
-            | ItemKind::Test(_)
-            | ItemKind::Entry(_) => Ok(()),
+            ItemKind::Test(test) => self.plan(test),
+            ItemKind::Entry(entry) => self.give(entry),
+            ItemKind::Section(..) | ItemKind::Import(_) | ItemKind::Function(_) => Ok(()),
         };
         // The whole grammar reads a flat graph with an error again.
         if self.program.is_flat && self.report().has_errors() {

@@ -10,6 +10,9 @@ use crate::source::Span;
 use crate::syntax::spelling::quote;
 use crate::types::{Size, TensorType};
 
+/// Longer lists are taken to differ.
+const MAX_COMPARED: usize = 256;
+
 #[derive(Clone)]
 pub(super) enum Value {
     Number(Number, Option<Rc<Truncation>>),
@@ -96,6 +99,25 @@ impl Value {
     /// The values that going through it visits.
     pub(super) fn weight(&self) -> usize {
         if let Self::List(list) = self { list.weight } else { 1 }
+    }
+
+    /// Whether a graph would be the same with either as a parameter.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Number(a, None), Self::Number(b, None)) => {
+                a == b && a.to_f64().to_bits() == b.to_f64().to_bits()
+            }
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Text(a, _), Self::Text(b, _)) => a == b,
+            (Self::DataType(a), Self::DataType(b)) => a == b,
+            (Self::Dyn(a), Self::Dyn(b)) => a == b,
+            (Self::Size(a), Self::Size(b)) => a == b,
+            (Self::List(a), Self::List(b)) if a.weight == b.weight && a.weight <= MAX_COMPARED => {
+                a.items.len() == b.items.len()
+                    && a.items.iter().zip(&b.items).all(|(a, b)| a.is_same(b))
+            }
+            _ => false,
+        }
     }
 
     pub(super) fn is_dynamic(&self) -> bool {

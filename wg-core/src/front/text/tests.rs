@@ -1,0 +1,270 @@
+//! `test` blocks: which there are, and the graph that each is about.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::origins::{Frame, FrameKind};
+use super::scope::Variable;
+use super::value::Value;
+use super::{Eval, Evaluator, Flow, Origins, Program, repeated};
+use crate::diagnostic::limits::MAX_TESTS;
+use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::front::Built;
+use crate::front::glossary::Trace;
+use crate::source::Span;
+use crate::syntax::tree::{Annotation, Call, Entry, Expr, Item, ItemKind, Section, Test};
+
+/// One test, as one round of its loops has it.
+pub(crate) struct Plan<'t> {
+    pub name: String,
+    /// The code in `@error`.
+    pub error: Option<(Code, Span)>,
+    pub(super) test: &'t Test<'t>,
+    pub(super) variables: Vec<Variable<'t>>,
+    /// The loops around it.
+    pub(super) frame: Option<Rc<Frame<'t>>>,
+}
+
+/// The parameters that a test comes to. Tests that have the same can share a graph.
+pub(crate) struct Variant(Option<Vec<Value>>);
+
+/// Evaluates a text's tests one after another, all on one budget.
+pub(crate) struct Tests<'t> {
+    /// Its report has what is not yet in the one below.
+    pub(super) evaluator: Evaluator<'t>,
+    report: Report,
+    /// The parameters as they are written, whatever is `set`.
+    written: Vec<Variable<'t>>,
+}
+
+pub(super) fn invalid(message: impl Into<String>, span: Span) -> Diagnostic {
+    Diagnostic::new(Code::InvalidTest, message).at(span)
+}
+
+impl<'t> Plan<'t> {
+    pub(crate) fn span(&self) -> Span {
+        self.test.name.span
+    }
+
+    pub(crate) fn has_data(&self) -> bool {
+        self.data_span().is_some()
+    }
+
+    /// The first thing that only a test with data has.
+    fn data_span(&self) -> Option<Span> {
+        let mut annotations =
+            self.test.annotations.iter().filter(|found| as_error(found).is_none());
+        let mut sections = self.test.body.items.iter();
+        let section =
+            sections.find(|item| !matches!(item.kind, ItemKind::Section(Section::Params, _)));
+        let keyword = section.map(|item| Span { end: item.span.start + 1, ..item.span });
+        keyword.or_else(|| Some(annotations.next()?.span()))
+    }
+
+    pub(super) fn items(&self, wanted: Section) -> impl Iterator<Item = &'t Item<'t>> + use<'t> {
+        let bodies = self.test.body.items.iter().filter_map(move |item| match &item.kind {
+            ItemKind::Section(section, body) if *section == wanted => Some(body),
+            _ => None,
+        });
+        bodies.flat_map(|body| &body.items)
+    }
+}
+
+fn as_error<'a>(annotation: &'a Annotation<'a>) -> Option<&'a Call<'a>> {
+    match annotation {
+        Annotation::Call(call) if call.name.text == "@error" => Some(call),
+        _ => None,
+    }
+}
+
+fn as_entry<'t>(item: &'t Item<'t>) -> Option<&'t Entry<'t>> {
+    if let ItemKind::Entry(entry) = &item.kind { Some(entry) } else { None }
+}
+
+impl Variant {
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Some(a), Some(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.is_same(b)),
+            (a, b) => a.is_none() && b.is_none(),
+        }
+    }
+}
+
+impl<'t> Tests<'t> {
+    /// `report` and `origins` are those of the graph itself, which has no errors.
+    pub(crate) fn plan(
+        program: &'t Program<'t>,
+        report: Report,
+        origins: Origins<'t>,
+        trace: Option<&'t RefCell<Trace>>,
+    ) -> (Self, Vec<Plan<'t>>) {
+        let mut evaluator = Evaluator::new(program, true, &report, origins);
+        evaluator.restart(report.alike());
+        evaluator.parameters(|_, _| None);
+        if !evaluator.report().has_errors() {
+            *evaluator.report() = report.alike();
+        }
+        evaluator.scope.trace = trace;
+        for item in &program.main().items {
+            evaluator.item(item, &mut Vec::new());
+        }
+        evaluator.scope.trace = None;
+        let (plans, written) =
+            (std::mem::take(&mut evaluator.plans), evaluator.scope.parameters.clone());
+        let (mut tests, mut names) = (Self { evaluator, report, written }, HashMap::new());
+        for plan in &plans {
+            if let Some(first) = names.insert(&plan.name, plan.span()) {
+                let mut error = repeated(Code::InvalidTest, "used", &plan.name, plan.span(), first);
+                if first == plan.span() {
+                    error = error.advise("put the loop's variable in the name, as in \"size {n}\"");
+                }
+                tests.add(plan, error.about("each test has a name of its own"));
+            }
+        }
+        (tests, plans)
+    }
+
+    pub(crate) fn variant(&mut self, plan: &Plan<'t>) -> Variant {
+        if plan.items(Section::Params).next().is_none() {
+            return Variant(None);
+        }
+        self.begin(plan);
+        let has_failed = std::mem::take(self.evaluator.report()).has_errors();
+        let values = self.evaluator.scope.parameters.iter().map(|known| known.value.clone());
+        Variant(Some(values.chain(has_failed.then_some(Value::Failed)).collect()))
+    }
+
+    /// The graph with the test's parameters.
+    pub(crate) fn graph(&mut self, plan: &Plan<'t>) -> Built {
+        self.collect();
+        let (parent, kind) = (plan.frame.clone(), FrameKind::Test(plan.name.clone(), plan.span()));
+        let frame = Frame { parent, kind, values: Vec::new(), prefix: OnceCell::new() };
+        self.evaluator.frame = Some(Rc::new(frame));
+        self.evaluator.run(&self.report.alike(), |this| this.test_parameters(plan, &self.written));
+        self.evaluator.take_graph()
+    }
+
+    /// Starts on an empty graph that has the test's parameters.
+    pub(super) fn begin(&mut self, plan: &Plan<'t>) {
+        self.collect();
+        self.evaluator.frame.clone_from(&plan.frame);
+        self.evaluator.restart(self.report.alike());
+        self.evaluator.test_parameters(plan, &self.written);
+    }
+
+    fn collect(&mut self) {
+        let found = std::mem::replace(self.evaluator.report(), self.report.alike());
+        self.report.absorb(found);
+    }
+
+    /// Reports a diagnostic that points at a span in the test.
+    pub(crate) fn add(&mut self, plan: &Plan<'t>, diagnostic: Diagnostic) {
+        self.evaluator.frame.clone_from(&plan.frame);
+        self.evaluator.add(diagnostic);
+    }
+
+    /// Takes what was found in a test's graph.
+    pub(crate) fn absorb(&mut self, report: Report) {
+        self.report.absorb(report);
+    }
+
+    pub(crate) fn error_count(&mut self) -> usize {
+        self.collect();
+        self.report.error_count()
+    }
+
+    /// Whether a limit has been reached, which every later test would only reach again.
+    pub(crate) fn is_spent(&self) -> bool {
+        self.evaluator.budget.is_spent()
+    }
+
+    /// Pays for a copy of a graph, or for a tensor. `None` if that passes a limit.
+    pub(crate) fn spend(&mut self, nodes: usize, bytes: usize, span: Span) -> Option<()> {
+        (0..nodes).try_for_each(|_| self.evaluator.spend_node(span)).ok()?;
+        self.evaluator.spend_bytes(bytes, span).ok()
+    }
+
+    pub(crate) fn finish(mut self) -> (Report, Origins<'t>) {
+        self.collect();
+        (self.report, self.evaluator.origins)
+    }
+}
+
+impl<'t> Evaluator<'t> {
+    pub(super) fn plan(&mut self, test: &'t Test<'t>) -> Eval<()> {
+        let span = test.name.span;
+        if self.plans.len() == MAX_TESTS {
+            let message = format!("a graph may have at most {MAX_TESTS} tests");
+            return Err(self.halt(Diagnostic::new(Code::Limit, message).at(span)));
+        }
+        let variables = Vec::from_iter(self.scope.variables().cloned());
+        self.spend_steps(variables.len(), span)?;
+        let (name, frame) = (self.string(&test.name)?.0.into_owned(), self.frame.clone());
+        let mut plan = Plan { name, error: None, test, variables, frame };
+        let errors = self.report().error_count();
+        for call in test.annotations.iter().filter_map(as_error) {
+            let code = self.ok(expected_code(call, &plan))?;
+            plan.error = Some((code, call.span));
+        }
+        let mut seen = HashMap::new();
+        for Entry { target, .. } in plan.items(Section::Params).filter_map(as_entry) {
+            let name = &target.name;
+            self.require_parameter(&name.text, name.span, Code::InvalidTest);
+            if let Some(first) = seen.insert(&name.text, name.span) {
+                self.add(repeated(Code::InvalidTest, "given", &name.text, name.span, first));
+            }
+        }
+        if self.report().error_count() == errors {
+            self.plans.push(plan);
+        }
+        Ok(())
+    }
+
+    /// A test's value sees its variables, the parameters before it, and the `written` others.
+    fn test_parameters(&mut self, plan: &Plan<'t>, written: &[Variable<'t>]) {
+        let items = Vec::from_iter(plan.items(Section::Params));
+        let entries = items.iter().enumerate().filter_map(|(at, item)| Some((at, as_entry(item)?)));
+        let entries: HashMap<_, _> =
+            entries.map(|(at, entry)| (&*entry.target.name.text, (at, entry))).collect();
+        let open = |this: &mut Self, items: &[&'t Item<'t>]| {
+            let (opened, later) =
+                (this.scope.open(), written.iter().skip(this.scope.parameters.len()));
+            let _ =
+                this.spend_steps(written.len() + plan.variables.len() + items.len(), plan.span());
+            later
+                .chain(&plan.variables)
+                .for_each(|known| this.scope.bind(known.name, known.value.clone()));
+            for item in items.iter().filter(|item| as_entry(item).is_none()) {
+                this.item(item, &mut Vec::new());
+            }
+            opened
+        };
+        self.parameters(|this, name| {
+            let (at, entry) = entries.get(name)?;
+            let opened = open(this, &items[..*at]);
+            let value = this.eval(&entry.value);
+            this.scope.close(opened);
+            Some(value)
+        });
+        if self.flow == Flow::Running {
+            let opened = open(self, &items);
+            self.scope.close(opened);
+        }
+    }
+}
+
+fn expected_code(call: &Call, plan: &Plan) -> Result<Code, Diagnostic> {
+    if let Some((_, first)) = plan.error {
+        return Err(repeated(Code::InvalidTest, "given", "@error", call.span, first));
+    }
+    if let Some(span) = plan.data_span() {
+        let error = invalid("a test with `@error` has only `params`", call.span);
+        return Err(error.related(span, "it has more").note("a graph that fails cannot run"));
+    }
+    match (&call.positional[..], &call.named[..]) {
+        ([Expr::Name(code)], []) => Code::expectable(&code.text)
+            .map_err(|error| error.recoded(Code::InvalidTest).at(code.span)),
+        _ => Err(invalid("`@error` takes one code, as in `@error(shape_mismatch)`", call.span)),
+    }
+}
