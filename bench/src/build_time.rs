@@ -1,150 +1,150 @@
-//! What a user's build pays, measured on scratch crates under `bench/target`.
+//! What each of a user's builds pays for a graph.
 
-use std::error::Error;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 
-use crate::{literals, row, transformer};
+use webnn_wg::{Options, check_file};
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
+use crate::scratch::{Cost, Crate, REPOSITORY, TIME_FORMAT};
+use crate::table::{self, RELEASE, as_fast, as_long};
+use crate::{Outcome, literals, transformer};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
 
-#[derive(Clone, Copy)]
-struct Cost {
-    /// User and system time, of all processes.
-    seconds: f64,
-    /// Of the largest process.
-    megabytes: f64,
+/// A `main.rs`, and how many checks of it are timed together, since GNU time counts in steps of
+/// 10 ms.
+type Program = (String, u32);
+
+fn program(graph: &str, repeats: u32) -> Program {
+    (format!("fn main() {{ drop({graph}); }}"), repeats)
 }
 
-struct Crate(PathBuf);
+fn check(user: &Crate, (main, repeats): &Program) -> Outcome<Cost> {
+    user.write("src/main.rs", main)?;
+    let once = "touch src/main.rs; cargo check -q --offline; ";
+    let cost = user.run(&once.repeat(*repeats as usize))?;
+    Ok(Cost { seconds: cost.seconds / f64::from(*repeats), ..cost })
+}
 
-impl Crate {
-    fn new(name: &str, dependencies: &str) -> Outcome<Self> {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/scratch").join(name);
-        fs::create_dir_all(folder.join("src"))?;
-        let manifest = format!(
-            "[package]\nname = \"user\"\nedition = \"2024\"\n[workspace]\n[dependencies]\n{dependencies}\n"
-        );
-        fs::write(folder.join("Cargo.toml"), manifest)?;
-        fs::write(folder.join("src/main.rs"), "fn main() {}")?;
-        let scratch = Self(folder);
-        scratch.run("cargo fetch")?;
-        Ok(scratch)
-    }
-
-    fn run(&self, script: &str) -> Outcome<Cost> {
-        let output = Command::new("time")
-            .args(["-f", "%U %S %M", "sh", "-ec", script])
-            .current_dir(&self.0)
-            .env("CARGO_TARGET_DIR", self.0.join("target"))
-            // An unchanged file would be checked from the cache; an edited graph is not.
-            .env("CARGO_INCREMENTAL", "0")
-            .output()
-            .map_err(|error| format!("cannot run GNU time: {error}"))?;
-        let log = String::from_utf8_lossy(&output.stderr);
-        let figures = log.lines().last().unwrap_or_default().split(' ').map(str::parse);
-        match figures.collect::<Result<Vec<f64>, _>>().as_deref() {
-            Ok([user, system, kilobytes]) if output.status.success() => {
-                Ok(Cost { seconds: user + system, megabytes: kilobytes * 1024.0 / 1e6 })
-            }
-            _ => Err(format!("`{script}` failed:\n{log}").into()),
+/// The seconds by which each program takes longer to check than one with no graph.
+fn added<const N: usize>(user: &Crate, programs: &[Program; N]) -> Outcome<[f64; N]> {
+    let mut rounds = [[0.0; N]; ROUNDS];
+    for round in &mut rounds {
+        let empty = check(user, &program("None::<webnn_wg::GraphJson>", 8))?.seconds;
+        for (seconds, program) in round.iter_mut().zip(programs) {
+            *seconds = check(user, program)?.seconds - empty;
         }
     }
-
-    /// Short checks are repeated, since GNU time counts in steps of 10 ms.
-    fn check(&self, graph: &str, repeats: u32) -> Outcome<Cost> {
-        let main =
-            format!("fn main() {{ let graph: webnn_wg::GraphJson = {graph}; drop(graph); }}");
-        fs::write(self.0.join("src/main.rs"), main)?;
-        let cost =
-            self.run(&"touch src/main.rs; cargo check -q --offline; ".repeat(repeats as usize))?;
-        Ok(Cost { seconds: cost.seconds / f64::from(repeats), ..cost })
-    }
+    Ok(table::medians(&rounds))
 }
 
-fn our_dependency() -> String {
-    format!("webnn-wg = {{ path = {:?} }}", concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
-}
-
-fn median(costs: impl Iterator<Item = Cost>) -> Cost {
-    let mut costs = Vec::from_iter(costs);
-    costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    costs[costs.len() / 2]
-}
-
-pub fn check() -> Outcome<()> {
-    let user = Crate::new("check", &format!("{}\nserde_json = \"1\"", our_dependency()))?;
-    let inline = |nodes| format!("webnn_wg::wg! {{ {} }}", transformer::text(nodes));
+pub fn flat() -> Outcome {
+    let user = Crate::user()?;
+    let inline = |package, nodes| format!("{package}::wg! {{ {} }}", transformer::text(nodes));
     let file = |nodes| -> Outcome<String> {
-        fs::write(user.0.join(format!("{nodes}.webnn")), transformer::text(nodes))?;
+        user.write(&format!("{nodes}.webnn"), &transformer::text(nodes))?;
         Ok(format!("webnn_wg::include_wg!(\"{nodes}.webnn\")"))
     };
     let by_hand = literals::expression(&webnn_wg::parse_wg_text(&transformer::text(1000))?);
-    let graphs = [
-        ("None.unwrap()".to_owned(), 10),
-        (by_hand, 1),
-        (inline(1000), 10),
-        (inline(10_000), 2),
-        (file(10_000)?, 2),
-        (file(100_000)?, 1),
+    let largest = program(&file(100_000)?, 1);
+    let programs = [
+        program(&by_hand, 1),
+        program(&inline("webnn_wg", 1000), 8),
+        program(&inline("released", 1000), 8),
+        program(&inline("webnn_wg", 10_000), 1),
+        program(&inline("released", 10_000), 1),
+        program(&file(10_000)?, 1),
+        largest.clone(),
     ];
-    user.check(&graphs[0].0, 1)?;
-    let mut rounds = Vec::new();
-    for _ in 0..ROUNDS {
-        let costs = graphs.iter().map(|(graph, repeats)| user.check(graph, *repeats));
-        let costs = costs.collect::<Outcome<Vec<_>>>()?;
-        let added = |cost: &Cost| Cost { seconds: cost.seconds - costs[0].seconds, ..*cost };
-        rounds.push(Vec::from_iter(costs.iter().map(added)));
-    }
-    let [_, by_hand, inline_1k, inline_10k, file_10k, file_100k] =
-        std::array::from_fn(|graph| median(rounds.iter().map(|round| round[graph])));
-
-    let time = |cost: Cost| format!("{:.3} s", cost.seconds);
-    let ratio = |a: Cost, b: Cost| format!("{:.1}x", a.seconds / b.seconds);
-    let (against, result) =
-        (format!("struct literals: {}", time(by_hand)), ratio(by_hand, inline_1k) + " less");
-    row([
-        "`cargo check` CPU added, 1,000 nodes inline",
-        &time(inline_1k),
-        &against,
-        &result,
-        "10x less",
-    ]);
-    for (measure, large, small) in [
-        ("The same, 10,000 nodes inline", inline_10k, inline_1k),
-        ("The same, 100,000 nodes from a file", file_100k, file_10k),
-    ] {
-        let against = format!("a tenth of the nodes: {}", time(small));
-        row([measure, &time(large), &against, &ratio(large, small), "at most 12x"]);
-    }
-    row([
-        "Peak memory, 100,000 nodes",
-        &format!("{:.0} MB", file_100k.megabytes),
-        "",
-        "",
-        "under 500 MB",
-    ]);
+    let [by_hand, small, small_before, large, large_before, file_10k, file_100k] =
+        added(&user, &programs)?;
+    as_fast("`cargo check`, 1,000 nodes inline", small, "struct literals", by_hand);
+    as_long("The same", small, RELEASE, small_before);
+    as_long("10,000 nodes inline", large, RELEASE, large_before);
+    as_long("The same", large, "1,000 nodes", small);
+    as_long("100,000 nodes from a file", file_100k, "10,000 nodes", file_10k);
+    let memory = format!("{:.0} MB", check(&user, &largest)?.megabytes);
+    table::row(["Peak memory, 100,000 nodes", &memory, "", ""]);
     Ok(())
 }
 
-pub fn cold() -> Outcome<()> {
-    let build = |name, dependency: &str, prefix| -> Outcome<f64> {
-        let user = Crate::new(name, dependency)?;
-        Ok(user.run(&format!("rm -rf target; {prefix} cargo build -q --offline"))?.seconds)
+/// A crate with the decoder's files, and the decoder's text.
+fn with_decoder() -> Outcome<(Crate, String)> {
+    let (user, models) = (Crate::user()?, Path::new(REPOSITORY).join("examples/models"));
+    fs::copy(models.join("layers.webnn"), user.path("layers.webnn"))?;
+    let text = fs::read_to_string(models.join("smollm2.webnn"))?;
+    user.write("decoder.webnn", &text)?;
+    Ok((user, text))
+}
+
+pub fn models() -> Outcome {
+    let (user, text) = with_decoder()?;
+    let expanded = check_file(user.path("decoder.webnn"), &Options::new())?.into_graph();
+    let programs = [
+        program(&format!("webnn_wg::wg! {{ {text} }}"), 4),
+        program(&format!("webnn_wg::wg! {{ {} }}", expanded.to_wg_text()?), 4),
+        program(&format!("webnn_wg::wg! {{ #[set(LAYERS = 300)] {text} }}"), 1),
+    ];
+    let [authored, flat, deep] = added(&user, &programs)?;
+    let measure = format!("`cargo check`, SmolLM2: 30 layers, {} nodes", expanded.nodes.len());
+    as_long(&measure, authored, "its flat text", flat);
+    as_long("300 layers", deep, "30 layers", authored);
+    Ok(())
+}
+
+pub fn tests() -> Outcome {
+    let module = |count: usize| {
+        let test = |i| {
+            format!(
+                "test \"case {i}\" @ulp(1) {{ inputs {{ x = [[{i}, 2], [3, 4]]; }} \
+                 outputs {{ y = [[{}, 4], [6, 8]]; }} }}\n",
+                2 * i
+            )
+        };
+        let graph = "inputs { x: f32[dyn(\"n\", 8), 2]; } nodes { y = x + x; } outputs { y; }";
+        let tests = String::from_iter((0..count).map(test));
+        format!(
+            "webnn_wg::wg_module! {{ #[runner(crate::run)] pub mod double {{ \
+             webnn_graph \"double\" v2 {{ {graph} {tests} }} }} }} fn main() {{}}"
+        )
     };
-    let ours = build("cold-ours", &our_dependency(), "PROTOC=/nonexistent")?;
-    let theirs = build("cold-theirs", "webnn-graph = \"=0.3.0\"", "")?;
-    let (against, result) =
-        (format!("webnn-graph 0.3.0: {theirs:.1} s"), format!("{:.2} of it", ours / theirs));
-    row([
-        "First debug build, CPU, without protoc",
-        &format!("{ours:.1} s"),
-        &against,
-        &result,
-        "at most 0.5",
-    ]);
+    let [few, many] = added(&Crate::user()?, &[(module(50), 8), (module(500), 2)])?;
+    as_long("`cargo check`, a module of 500 tests", many, "50 tests", few);
+    Ok(())
+}
+
+/// The time of the process in which rust-analyzer runs macros.
+fn macro_server(user: &Crate, (main, _): &Program) -> Outcome<f64> {
+    // rust-analyzer kills this shell. The server outlives it until its input ends.
+    let server = format!(
+        "#!/bin/sh\ncommand time -a -o {:?} -f '{TIME_FORMAT}' \
+         \"$(rustc --print sysroot)/libexec/rust-analyzer-proc-macro-srv\" \"$@\"\nexit\n",
+        user.path("server.log")
+    );
+    user.write("server", &server)?;
+    user.write("server.log", "")?;
+    user.write("src/main.rs", main)?;
+    user.run(
+        "chmod +x server
+        \"${RUST_ANALYZER:-rust-analyzer}\" diagnostics . --proc-macro-srv \"$PWD/server\"
+        sleep 1",
+    )?;
+    let log = fs::read_to_string(user.path("server.log"))?;
+    let seconds = log.lines().filter_map(Cost::parse).map(|cost| cost.seconds).reduce(|a, b| a + b);
+    Ok(seconds.ok_or("rust-analyzer ran no macro server")?)
+}
+
+pub fn editor() -> Outcome {
+    const COPIES: u32 = 10;
+    let (user, text) = with_decoder()?;
+    // No two alike, or one expansion could serve for all.
+    let copy =
+        |i| format!("webnn_wg::wg! {{ {} }}, ", text.replace("\"smollm2\"", &format!("\"{i}\"")));
+    let copies = |count| program(&format!("vec![{}]", String::from_iter((0..count).map(copy))), 1);
+    let programs = [copies(1), copies(1 + COPIES)];
+    let [one, all] = added(&user, &programs)?;
+    let in_editor = macro_server(&user, &programs[1])? - macro_server(&user, &programs[0])?;
+    let each = |seconds| seconds / f64::from(COPIES);
+    as_long("SmolLM2 inline, under rust-analyzer", each(in_editor), "under rustc", each(all - one));
     Ok(())
 }

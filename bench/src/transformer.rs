@@ -43,15 +43,49 @@ const NODES: &str = "
 
 /// `nodes` is a multiple of 25. The text uses nothing that webnn-graph cannot read.
 pub fn text(nodes: usize) -> String {
-    let (mut consts, mut body, mut last) = (String::new(), String::new(), "x".to_owned());
+    stack(nodes, 1, "x: f32[1, 16, 64]; mask: f32[1, 1, 1, 16];", "", NODES)
+}
+
+/// The same as a decoder: in each layer, two additions of a bias give way to joining the keys and
+/// the values to a cache. Its batch, length and cache are static or dynamic.
+pub fn with_cache(nodes: usize, is_dynamic: bool) -> String {
+    let size = |name: &str, max: u32| match is_dynamic {
+        true => format!("dyn(\"{name}\", {max})"),
+        false => max.to_string(),
+    };
+    let [batch, seq, past, total] =
+        [size("batch", 8), size("seq", 512), size("past", 512), size("total", 1024)];
+    let cached = NODES
+        .replace("@_qkv = add(@_projected, @_qkv_bias);", "")
+        .replace("split(@_qkv", "split(@_projected")
+        .replace("@_hidden = add(@_up, @_up_bias);", "")
+        .replace("gelu(@_hidden", "gelu(@_up")
+        .replace(
+            "@_key = transpose(@_k_heads",
+            "@_keys = concat([@_past_k, @_k_heads], axis=1); @_key = transpose(@_keys",
+        )
+        .replace(
+            "@_value = transpose(@_v_heads",
+            "@_values = concat([@_past_v, @_v_heads], axis=1); @_value = transpose(@_values",
+        )
+        .replace("[1, 16,", &format!("[{batch}, {seq},"));
+    let cache = format!("f32[{batch}, {past}, 4, 16]");
+    let inputs = format!("x: f32[{batch}, {seq}, 64]; mask: f32[{batch}, 1, 1, {total}];");
+    stack(nodes, 2, &inputs, &format!("\n    @_past_k: {cache}; @_past_v: {cache};"), &cached)
+}
+
+fn stack(nodes: usize, version: u8, inputs: &str, layer_inputs: &str, layer_nodes: &str) -> String {
+    let (mut inputs, mut consts, mut body) = (inputs.to_owned(), String::new(), String::new());
+    let mut last = "x".to_owned();
     for layer in 0..nodes / NODES_PER_LAYER {
         let prefix = format!("layer{layer}_");
+        inputs += &layer_inputs.replace("@_", &prefix);
         consts += &CONSTS.replace("@_", &prefix).replace('#', &layer.to_string());
-        body += &NODES.replace("@_", &prefix).replace("INPUT", &last);
+        body += &layer_nodes.replace("@_", &prefix).replace("INPUT", &last);
         last = prefix + "output";
     }
     format!(
-        "webnn_graph \"transformer\" v1 {{\n  inputs {{ x: f32[1, 16, 64]; mask: f32[1, 1, 1, 16]; }}\n  \
+        "webnn_graph \"transformer\" v{version} {{\n  inputs {{ {inputs} }}\n  \
          consts {{{consts}\n  }}\n  nodes {{{body}\n  }}\n  outputs {{ {last}; }}\n}}\n"
     )
 }
