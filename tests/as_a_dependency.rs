@@ -6,14 +6,8 @@ mod common;
 
 use std::fs;
 
-use common::user_crate::UserCrate;
+use common::user_crate::{SAME, UserCrate};
 use webnn_wg::{Options, check_file};
-
-const SAME: &str = "
-    fn same(graph: graphs::GraphJson, json: &str) {
-        let expected: graphs::GraphJson = serde_json::from_str(json).unwrap();
-        assert!(serde_json::to_string(&graph).unwrap() == serde_json::to_string(&expected).unwrap());
-    }";
 
 #[test]
 #[ignore = "builds a crate"]

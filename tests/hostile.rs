@@ -15,8 +15,10 @@ fn repeated(count: usize, item: impl Fn(usize) -> String) -> String {
     (0..count).map(item).collect()
 }
 
-/// Each graph with its name, and the code of its error unless it is valid.
-fn graphs() -> Vec<(&'static str, String, Option<&'static str>)> {
+/// A name, a graph, and the code of its error unless it is valid.
+type Hostile = (&'static str, String, Option<&'static str>);
+
+fn flat_graphs() -> Vec<Hostile> {
     let nodes = |nodes: &str| graph("x: f32[2];", "", nodes);
     let constant = |constant: &str| graph("", &format!("c: {constant};"), "y = identity(c);");
     let nested =
@@ -51,6 +53,57 @@ fn graphs() -> Vec<(&'static str, String, Option<&'static str>)> {
     ]
 }
 
+/// Short texts that ask for much work or memory, and long ones that an evaluator could recurse on.
+fn programs() -> Vec<Hostile> {
+    let with = |functions: &str, body: &str| {
+        let text = graph("x: f32[dyn(\"n\", 9)];", "", &format!("let h = x; {body} y = relu(h);"));
+        text.replace("nodes {", &format!("{functions} nodes {{"))
+    };
+    let nodes = |body: &str| with("", body);
+    let calls = |count, body: &str| {
+        let function =
+            |i: usize| format!("fn f{}(v) {{ {} }} ", i + 1, body.replace('#', &i.to_string()));
+        with(
+            &format!("fn f0(v) {{ v }} {}", repeated(count, function)),
+            &format!("h = f{count}(h);"),
+        )
+    };
+    let grown = |start: &str, next: &str, rounds: u32, then: &str| {
+        nodes(&format!("let v = {start}; for i in 0..{rounds} {{ v = {next}; }} {then}"))
+    };
+    let long = |link: &str| link.repeat(30_000);
+    let limit = Some("limit");
+    vec![
+        ("empty loop", nodes("for i in 0..1_000_000_000 {}"), limit),
+        ("uneven loops", nodes("for i in 0..100_000 { for j in 0..i { if j < 0 {} } }"), limit),
+        ("many nodes", nodes("for i in 0..2_000_000 { h = relu(h); }"), limit),
+        ("long range", nodes("let v = [..(0..4_000_000_000)];"), limit),
+        ("doubling string", grown("\"a\"", "\"{v}{v}\"", 99, ""), limit),
+        ("doubling list", grown("[1]", "[..v, ..v]", 99, ""), limit),
+        ("doubling tree", grown("[1]", "[v, v]", 60, "assert(v == v, \"{v}\");"), limit),
+        ("doubling option", grown("[1]", "[v, v]", 60, "h = neg(h, metadata = v);"), limit),
+        ("deepening list", grown("[1]", "[v]", 200_000, ""), limit),
+        (
+            "copied string",
+            grown("\"a\"", "\"{v}{v}\"", 22, "for i in 0..9999 { h = neg(h, label = v); }"),
+            limit,
+        ),
+        ("squared size", grown("x.shape[0] + 1", "v * v", 99, ""), Some("invalid_expression")),
+        ("many fills", nodes("for i in 0..99 { const c: f32[60_000_000] @scalar(inf); }"), limit),
+        ("doubling calls", calls(60, "f#(f#(v))"), limit),
+        ("deep calls", calls(10_000, "f#(v)"), limit),
+        ("recursion", with("fn f(v) { f(v) }", "h = f(h);"), Some("invalid_call")),
+        ("repeated error", nodes("for i in 0..100_000 { let v = h + z; }"), Some("unknown_name")),
+        ("long sum", nodes(&format!("let v = 1{};", long(" + 1"))), None),
+        ("long word", nodes(&format!("let a = 1; let v = a{};", long("/a"))), None),
+        ("many signs", nodes(&format!("let v = {}1;", long("- "))), limit),
+        ("many parts", nodes(&format!("let v = [1]{};", long("[0..]"))), limit),
+        ("many branches", nodes(&format!("{}{{}}", long("if false {} else "))), None),
+        ("many variables", nodes(&repeated(30_000, |i| format!("let v{i} = h; "))), None),
+        ("nested blocks", nodes(&(long("if true { ") + &long("}"))), limit),
+    ]
+}
+
 #[test]
 #[ignore = "builds a crate many times"]
 fn each_gets_its_answer() {
@@ -58,7 +111,7 @@ fn each_gets_its_answer() {
     let checker = "fn main() -> Result<(), graphs::Diagnostics> { graphs::check_file(\"g.webnn\", &Default::default()).map(drop) }";
     user.write("src/main.rs", checker);
     user.run("cargo build -q && cp \"$CARGO_TARGET_DIR/debug/hostile\" checker");
-    for (name, text, code) in graphs() {
+    for (name, text, code) in flat_graphs().into_iter().chain(programs()) {
         user.write("g.webnn", &text);
         let mut forms = vec![
             ("run time", "./checker", String::new()),

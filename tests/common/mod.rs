@@ -3,6 +3,7 @@
 
 pub mod brute_force;
 pub mod cases;
+pub mod programs;
 pub mod random;
 pub mod user_crate;
 

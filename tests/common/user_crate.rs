@@ -5,6 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+/// A function for the crate, which compares a graph with its JSON.
+pub const SAME: &str = "
+    fn same(graph: graphs::GraphJson, json: &str) {
+        let expected: graphs::GraphJson = serde_json::from_str(json).unwrap();
+        assert!(serde_json::to_string(&graph).unwrap() == serde_json::to_string(&expected).unwrap());
+    }";
+
 pub struct UserCrate {
     folder: tempfile::TempDir,
 }

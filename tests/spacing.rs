@@ -1,0 +1,54 @@
+//! The token form loses its spaces, so a graph must mean the same with any spacing.
+
+mod common;
+
+use std::path::Path;
+
+use common::cases::{Verdict, cases_at};
+use common::programs::{spell, tokens};
+use common::user_crate::{SAME, UserCrate};
+use fastrand::Rng;
+use webnn_wg::{Checked, check};
+
+fn program(seed: u64) -> Vec<&'static str> {
+    let mut random = Rng::with_seed(seed);
+    tokens(&mut |count| random.usize(..count), false)
+}
+
+fn accepted(text: &str) -> Checked {
+    check(text).unwrap_or_else(|errors| panic!("{text}\n{errors}"))
+}
+
+#[test]
+fn spaces_change_nothing() {
+    for seed in 0..200 {
+        let (tokens, mut random) = (program(seed), Rng::with_seed(seed));
+        let spaced = accepted(&spell(&tokens, || " "));
+        let any_gap = || random.choice(["", "", " ", "\r\n", " // }\n"]).unwrap();
+        for text in [spell(&tokens, || ""), spell(&tokens, any_gap)] {
+            assert!(accepted(&text).graph() == spaced.graph(), "{text}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "builds a crate"]
+fn tokens_give_the_graph_that_text_gives() {
+    let mut graphs = Vec::new();
+    for seed in 200..400 {
+        let text = spell(&program(seed), || if seed % 2 == 0 { " " } else { "" });
+        graphs.push((accepted(&text), text));
+    }
+    let cases = cases_at(Path::new("tests/cases/authoring.jsonl"));
+    for case in cases.iter().filter(|case| case.expect != Verdict::Reject) {
+        let settings = case.settings().map(|(name, value)| format!("#[set({name} = {value})] "));
+        graphs.push((case.check().unwrap(), String::from_iter(settings) + &case.source));
+    }
+    let compare = |(checked, text): &(Checked, String)| {
+        let json = serde_json::to_string(checked.graph()).unwrap();
+        format!("same(graphs::wg! {{ {text} }}, {json:?});\n")
+    };
+    let (user, body) = (UserCrate::new("spacing"), String::from_iter(graphs.iter().map(compare)));
+    user.write("src/main.rs", format!("#![allow(warnings)]{SAME} fn main() {{ {body} }}"));
+    user.run("cargo run -q");
+}
