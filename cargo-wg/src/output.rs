@@ -36,11 +36,12 @@ impl Failure {
     }
 }
 
-/// A file or a setting that is wrong, but at no line of the graph, came from the command.
+/// A wrong setting came from the command, and so did a file or a size that no line of the graph names.
 pub fn blame(found: &Diagnostics) -> Status {
-    let is_argument = |error: &Diagnostic| {
-        error.line().is_none()
-            && matches!(error.code(), "unreadable_file" | "invalid_setting" | "invalid_size")
+    let is_argument = |error: &Diagnostic| match error.code() {
+        "invalid_setting" => true,
+        "unreadable_file" | "invalid_size" => error.line().is_none(),
+        _ => false,
     };
     if found.errors().any(is_argument) { Status::FaultyCommand } else { Status::FaultyGraph }
 }

@@ -10,6 +10,9 @@ use wg_core::{Checked, Diagnostic, Diagnostics, Options, check_file};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings")]
 pub struct Settings {
+    /// Replace a parameter's value with this expression
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment::<String>)]
+    set: Vec<(String, String)>,
     /// Fix a dynamic size
     #[arg(long, value_name = "NAME=SIZE", value_parser = assignment::<u32>)]
     size: Vec<(String, u32)>,
@@ -25,6 +28,9 @@ pub struct Settings {
     /// Silence a warning, or waive an error such as `unknown_op`
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     allow: Vec<String>,
+    /// Let the graph name only files in this folder; standard input's paths start there [default for it: .]
+    #[arg(long, value_name = "FOLDER")]
+    root: Option<PathBuf>,
 }
 
 fn assignment<T: FromStr<Err: ToString>>(text: &str) -> Result<(String, T), String> {
@@ -47,10 +53,15 @@ impl Settings {
     /// The graph and its warnings. `-` is standard input.
     pub fn check(&self, file: &Path) -> Result<(Checked, Vec<Diagnostic>), Diagnostics> {
         let options = self.target.iter().fold(self.lasting(), |options, name| options.target(name));
+        let options =
+            self.set.iter().fold(options, |options, (name, value)| options.set(name, value));
         let options = if self.embed { options.embed() } else { options };
         let checked = match file == Path::new("-") {
-            true => check_stream(std::io::stdin(), &name_of(file), &options)?,
-            false => check_file(file, &options)?,
+            true => {
+                let root = self.root.as_deref().unwrap_or(Path::new("."));
+                check_stream(std::io::stdin(), &name_of(file), &options.root(root))?
+            }
+            false => check_file(file, &self.root.iter().fold(options, Options::root))?,
         };
         let mut warnings = Vec::from_iter(checked.warnings().cloned());
         if self.size.is_empty() {

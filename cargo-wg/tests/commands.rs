@@ -64,6 +64,27 @@ fn settings_are_flags() {
 }
 
 #[test]
+fn parameters_are_set_and_used_files_are_found() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("lib.webnn"), "fn twice(x) {\n  softmax(x, axis=1)\n}")
+        .unwrap();
+    let text = r#"webnn_graph "g" v1 { use "lib.webnn"; params { T = f32; S = [2]; }
+        inputs { x: T[..S]; } nodes { y = twice(x); } outputs { y; } }"#;
+    let root = ["check", "-", "--root", folder.path().to_str().unwrap()];
+    let with = |flags: &[&str]| wg(&[&root, flags].concat(), text);
+    assert!(with(&["--set", "T=f16", "--set", "S = [2, 3]"]).out.contains("y: f16[2, 3]"));
+    let error: Value = serde_json::from_str(&with(&["--message-format", "json"]).out).unwrap();
+    assert!(
+        error["file"].as_str().unwrap().ends_with("lib.webnn") && error["line"] == 2,
+        "{error}"
+    );
+    for wrong in ["N=1", "T=(", "T="] {
+        assert_eq!(with(&["--set", wrong]).code, 2, "{wrong}");
+    }
+    assert_eq!(wg(&root[..2], text).code, 1);
+}
+
+#[test]
 fn fixing_the_sizes_keeps_the_warnings_that_still_hold() {
     let text = DYNAMIC.replace("i8", "f32");
     let run = wg(&["check", "-", "--target", "portable", "--size", "n=2"], text);
