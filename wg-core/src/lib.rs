@@ -14,6 +14,9 @@ mod source;
 mod syntax;
 mod types;
 
+#[doc(hidden)]
+#[cfg(feature = "format")]
+pub use api::format;
 pub use api::{Checked, Options, check, check_file, check_json, check_with, parse_wg_text};
 #[doc(hidden)]
 pub use api::{command, compiler};

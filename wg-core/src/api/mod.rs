@@ -6,6 +6,8 @@ pub mod compiler;
 mod entry_points;
 pub(crate) mod files;
 mod fixtures;
+#[cfg(feature = "format")]
+pub mod format;
 pub(crate) mod options;
 pub(crate) mod pipeline;
 mod sources;

@@ -2,6 +2,8 @@
 
 pub(crate) mod blob;
 pub(crate) mod dot;
+#[cfg(feature = "format")]
+pub(crate) mod format;
 pub(crate) mod highlight;
 pub(crate) mod js;
 mod text;

@@ -51,7 +51,7 @@ fn write_comparison(f: &mut fmt::Formatter<'_>, size: &Size, signs: [&str; 2]) -
 pub(crate) fn summary(conditions: &[Condition]) -> Vec<String> {
     let mut seen = HashSet::from([Condition::ALWAYS]);
     let distinct = Vec::from_iter(conditions.iter().filter(|&c| seen.insert(c.clone())));
-    let fuel = &mut Fuel::default();
+    let fuel = &mut Fuel::for_conditions(distinct.iter().copied());
     let groups = Group::split(&distinct).into_iter();
     let mut kept = Vec::from_iter(groups.flat_map(|group| group.essential_members(fuel)));
     kept.sort_unstable();
