@@ -7,6 +7,7 @@ use wg_core::highlight_ansi;
 
 use crate::Status;
 use crate::output::{self, Failure};
+use crate::page;
 use crate::settings::Settings;
 
 /// Check a graph, and write it in another form
@@ -33,11 +34,17 @@ enum Form {
     Dot,
     /// An ES module that builds the graph in a browser
     Js,
+    /// One HTML file that runs the graph's tests in a browser
+    Page,
 }
 
 impl Emit {
     pub fn run(&self) -> Result<Status, Failure> {
-        let (checked, warnings) = self.settings.check(&self.file)?;
+        let settings = match self.form {
+            Form::Page => &self.settings.for_page()?,
+            _ => &self.settings,
+        };
+        let (checked, warnings) = settings.check(&self.file)?;
         output::diagnostics(&warnings);
         let text = match self.form {
             Form::Json => {
@@ -46,6 +53,7 @@ impl Emit {
             Form::Webnn => checked.graph().to_wg_text()?,
             Form::Dot => checked.to_dot(),
             Form::Js => checked.to_js()?,
+            Form::Page => page::write(&checked, &settings.allowances())?,
         };
         match self.output.as_ref().filter(|path| path.as_os_str() != "-") {
             Some(path) => std::fs::write(path, text).map_err(|error| {

@@ -2,20 +2,23 @@
 
 mod check;
 mod emit;
+mod fmt;
 mod output;
+mod page;
 mod settings;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Checks and converts WebNN graph files
+/// Checks, converts and formats WebNN graph files
 #[derive(Parser)]
 #[command(name = "cargo-wg", bin_name = "cargo wg", version)]
 #[command(after_help = "The exit code is 0, or 1 for a faulty graph, or 2 for a faulty command.")]
 enum Command {
     Check(check::Check),
     Emit(emit::Emit),
+    Fmt(fmt::Fmt),
 }
 
 /// How a command ended, from the best to the worst.
@@ -32,6 +35,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse_from(words.map(|(_, word)| word)) {
         Command::Check(check) => check.run(),
         Command::Emit(emit) => emit.run(),
+        Command::Fmt(fmt) => fmt.run(),
     };
     ExitCode::from(outcome.unwrap_or_else(output::Failure::report) as u8)
 }

@@ -7,7 +7,10 @@ use std::str::FromStr;
 use wg_core::command::check_stream;
 use wg_core::{Checked, Diagnostic, Diagnostics, Options, check_file};
 
-#[derive(clap::Args)]
+use crate::Status;
+use crate::output::Failure;
+
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Settings")]
 pub struct Settings {
     /// Replace a parameter's value with this expression
@@ -44,15 +47,24 @@ pub fn name_of(file: &Path) -> String {
 }
 
 impl Settings {
-    /// The settings that still mean something for a graph that has been checked.
-    fn lasting(&self) -> Options {
-        let allowing = self.allow.iter().fold(Options::new(), |options, code| options.allow(code));
-        self.weights.iter().fold(allowing, Options::weights)
+    pub fn allowances(&self) -> Options {
+        self.allow.iter().fold(Options::new(), |options, code| options.allow(code))
+    }
+
+    /// A page holds its weights, and each test has parameters and sizes of its own.
+    pub fn for_page(&self) -> Result<Self, Failure> {
+        if self.set.is_empty() && self.size.is_empty() {
+            return Ok(Self { embed: self.weights.is_some(), ..self.clone() });
+        }
+        let message =
+            "a page's tests have their own `params` and sizes: leave out `--set` and `--size`";
+        Err(Failure::Other(Status::FaultyCommand, message.to_owned()))
     }
 
     /// The graph and its warnings. `-` is standard input.
     pub fn check(&self, file: &Path) -> Result<(Checked, Vec<Diagnostic>), Diagnostics> {
-        let options = self.target.iter().fold(self.lasting(), |options, name| options.target(name));
+        let options = self.weights.iter().fold(self.allowances(), Options::weights);
+        let options = self.target.iter().fold(options, |options, name| options.target(name));
         let options =
             self.set.iter().fold(options, |options, (name, value)| options.set(name, value));
         let options = if self.embed { options.embed() } else { options };
