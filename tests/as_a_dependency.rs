@@ -7,6 +7,8 @@ mod common;
 use std::fs;
 
 use common::user_crate::{SAME, UserCrate};
+use safetensors::Dtype;
+use safetensors::tensor::TensorView;
 use webnn_wg::{Options, check_file};
 
 #[test]
@@ -115,6 +117,47 @@ fn changing_a_variable_a_shard_or_a_target_rebuilds() {
 
 #[test]
 #[ignore = "builds a crate"]
+fn tests_run_by_name_and_follow_their_files() {
+    let user = UserCrate::new("tested");
+    let stored = |last: u8| {
+        let bytes = [1, 2, 3, last];
+        let y = TensorView::new(Dtype::U8, vec![2, 2], &bytes).unwrap();
+        safetensors::serialize([("y", y)], None).unwrap()
+    };
+    user.write("case.safetensors", stored(4));
+    user.write("layers.webnn", "fn copy(x) { identity(x) }");
+    let main = r#"#![deny(warnings, clippy::pedantic)]
+        #[cfg(test)]
+        #[allow(clippy::unnecessary_wraps)]
+        fn echo(_: &graphs::GraphJson, inputs: &graphs::Tensors) -> Result<graphs::Tensors, ()> {
+            Ok([("y".to_owned(), inputs["x"].clone())].into())
+        }
+        graphs::wg_module! {
+            #[runner(self::echo)]
+            mod net { webnn_graph "net" v2 {
+                use "layers.webnn";
+                inputs { x: u8[dyn("n", 8), 2]; } nodes { y = copy(x); } outputs { y; }
+                test "from a file" @tensors("case.safetensors") { inputs { x = 1..5; } }
+                test "written out" { inputs { x = [[7, 8]]; } outputs { y = [7, 8]; } }
+            } }
+        }
+        fn main() { print!("{}", net::graph().nodes[0].op); }"#;
+    user.write("src/main.rs", main);
+    assert_eq!(user.run("cargo clippy -q --all-targets && cargo run -q"), "identity");
+    let holds_a_case = "grep -c 'written out' \"$CARGO_TARGET_DIR/debug/tested\"";
+    assert_eq!(user.attempt(holds_a_case).text, "0\n");
+    assert!(user.run("cargo test -q written_out").contains("1 passed; 0 failed"));
+
+    user.write("case.safetensors", stored(9));
+    let shown = user.attempt("cargo test -q").text;
+    let parts = ["1 passed; 1 failed", "net::from_a_file", "src/main.rs:12:", "[1, 1]", " 4", " 9"];
+    assert!(parts.iter().all(|part| shown.contains(part)), "{shown}");
+    user.write("layers.webnn", "fn copy(x) { max(x, x) }");
+    assert_eq!(user.run("cargo run -q"), "max");
+}
+
+#[test]
+#[ignore = "builds a crate"]
 fn printed_graphs_compile_as_tokens_and_draw() {
     let user = UserCrate::new("printed");
     let mut random = fastrand::Rng::with_seed(9);
@@ -162,6 +205,7 @@ fn printed_graphs_compile_as_tokens_and_draw() {
 fn generated_code_is_silent_and_documented() {
     let user = UserCrate::new("silent");
     let graph = r#"webnn_graph "</code>`[x]" v2 {
+        params { N = 100_000; Small = -1e-3; TEXT = "`*/"; T = f16; }
         inputs { "<b>`\n```": f32[dyn("n", 100000), 3]; Ids: i64[]; }
         nodes { y = relu("<b>`\n```"); [a, b] = split(y, splits = 2); } outputs { y; z = Ids; a; b; }
     }"#;

@@ -71,6 +71,7 @@ fn programs() -> Vec<Hostile> {
     let grown = |start: &str, next: &str, rounds: u32, then: &str| {
         nodes(&format!("let v = {start}; for i in 0..{rounds} {{ v = {next}; }} {then}"))
     };
+    let tests = |body: &str| format!("for i in 0..9_999 {{ test \"{{i}}\" {{ {body} }} }}");
     let long = |link: &str| link.repeat(30_000);
     let limit = Some("limit");
     vec![
@@ -100,6 +101,24 @@ fn programs() -> Vec<Hostile> {
         ("many parts", nodes(&format!("let v = [1]{};", long("[0..]"))), limit),
         ("many branches", nodes(&format!("{}{{}}", long("if false {} else "))), None),
         ("many variables", nodes(&repeated(30_000, |i| format!("let v{i} = h; "))), None),
+        ("many tests", with("for i in 0..99_999 { test \"{i}\" {} }", ""), limit),
+        (
+            "large tests",
+            with(
+                &format!("params {{ N = 1; }} {}", tests("params { N = 200_000 + i; }")),
+                "for i in 0..N { h = relu(h); }",
+            ),
+            limit,
+        ),
+        (
+            "much test data",
+            with(&tests("inputs { x = [1]; wide = 0; } outputs { y = 0; }"), "").replacen(
+                "x: ",
+                "wide: f32[50_000_000]; x: ",
+                1,
+            ),
+            limit,
+        ),
         ("nested blocks", nodes(&(long("if true { ") + &long("}"))), limit),
     ]
 }

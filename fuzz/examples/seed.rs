@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let folder = fuzz.join("corpus").join(target);
         fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(name), contents))
     };
-    for file in ["browser", "dynamic", "edges", "language"] {
+    for file in ["authoring", "browser", "dynamic", "edges", "fixtures", "language"] {
         for line in fs::read_to_string(fuzz.join(format!("../tests/cases/{file}.jsonl")))?.lines() {
             let case: serde_json::Value = serde_json::from_str(line)?;
             let (id, text) =
@@ -27,6 +27,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 continue;
             };
             seed("text", id, text.as_bytes())?;
+            seed("format", id, text.as_bytes())?;
             seed("targets", id, text.as_bytes())?;
             seed("json", id, &serde_json::to_vec(checked.graph())?)?;
             let tight = Vec::from_iter(text.split_whitespace()).join(" ");
@@ -39,6 +40,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
     }
     seed("targets", "limits", LIMITS.as_bytes())?;
+    seed("evaluator", "choices", &Vec::from_iter(0..=255))?;
     seed("sizes", "choices", &Vec::from_iter(0..80))?;
     seed("weights", "manifest", MANIFEST.as_bytes())?;
     Ok(seed(

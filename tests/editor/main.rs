@@ -54,6 +54,9 @@ graphs::wg_module! {
                 if N > 1 { c = reduceMean(b); } else { c = b; }
             }
             outputs { mean = c; }
+            for n in [3] {
+                test "of {n}" { params { N = n; } inputs { a = n; } outputs { mean = n; } }
+            }
         }
     }
 }
@@ -65,6 +68,7 @@ graphs::wg_module! {
 fn a_graph_behaves_like_rust() {
     let user = UserCrate::new("in_editor");
     user.write("layers.webnn", LAYERS);
+    user.write("model_layers.webnn", include_str!("../../examples/models/layers.webnn"));
     user.write("src/main.rs", MIXER);
     // rustc would refuse the editor's items, whose constants have no values.
     user.run("cargo check -q");
@@ -118,6 +122,7 @@ fn hover(editor: &mut Editor) {
     assert_hover(editor, "$0dense(h", &["`dense(x, name, out = WIDTH)`"]);
     assert_hover(editor, "$0halve", &["`halve(x, by = 2)`", "used file"]);
     assert_hover(editor, "$0softmax(x, axis", &["`softmax(input, axis=...)`"]);
+    assert_hover(editor, "mean = $0n;", &["`3`"]);
     assert_hover(editor, "relu($0a)", &["`f16[1, 3]`"]);
     assert_hover(editor, "$0mean = c", &["Output", "`f16[]`"]);
 }
@@ -203,4 +208,15 @@ fn half_typed(editor: &mut Editor) {
     assert_hover(editor, "let up = $0up * x", &["`f32[seq, 1024]`"]);
 }
 
-fn decoder(_editor: &mut Editor) {}
+fn decoder(editor: &mut Editor) {
+    let model = include_str!("../../examples/models/smollm2.webnn");
+    let model = model.replace("layers.webnn", "model_layers.webnn");
+    let text = format!("fn main() {{ drop(graphs::wg! {{\n{model}}}); }}");
+    editor.set_text(&text);
+    assert_eq!(editor.diagnostics(), []);
+    assert_hover(editor, "project($0gate", &["`f32[1, seq, 1536]`"]);
+    assert_hover(editor, "$0cumulativeSum", &["`cumulativeSum(input, axis=...)`"]);
+    let renamed = editor.renamed("let $0h = gather", "state");
+    assert_eq!(renamed, Some(with_word(&text, "h", "state")));
+    assert_offers(editor, "axis = 1, ex$0clusive", &["exclusive", "reversed"], &["h", "relu"]);
+}

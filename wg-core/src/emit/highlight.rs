@@ -178,8 +178,7 @@ fn is_keyword(word: &str, around: &Around) -> bool {
     let is_word = around.after.starts_with(|c: char| c.is_alphanumeric() || c == '_');
     match word {
         "use" | "test" => {
-            is_string && matches!(around.further, ";" | "{")
-                || is_string && around.further.starts_with('@')
+            is_string && (matches!(around.further, ";" | "{") || around.further.starts_with('@'))
         }
         "fn" => is_word && around.further == "(",
         "const" => is_word && around.further == ":",

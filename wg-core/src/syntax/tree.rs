@@ -14,7 +14,7 @@ pub(crate) struct File<'a> {
     pub(super) sections: Vec<usize>,
     /// The graph's closing brace.
     pub end: Option<Span>,
-    #[allow(dead_code)]
+    #[cfg_attr(not(feature = "format"), expect(dead_code, reason = "the formatter reads them"))]
     pub comments: Vec<Span>,
     /// Empty for a flat graph.
     pub defined: DefinedNames,

@@ -59,7 +59,8 @@ impl Page<'_> {
             let tail = if operand.end == part.end { tail } else { 0 };
             let whole = outline.width(operand.clone()) + tail;
             let is_whole = !outline.has_break(operand.clone())
-                && width_of(self.indentation()) + depth * width_of(self.margin.step) + whole <= LINE_WIDTH;
+                && width_of(self.indentation()) + depth * width_of(self.margin.step) + whole
+                    <= LINE_WIDTH;
             let needed = if is_whole { whole } else { outline.head_width(operand.clone(), tail) };
             if operand.start > part.start && self.column + needed > LINE_WIDTH {
                 self.new_line(operand.start, depth);
@@ -128,7 +129,8 @@ impl Page<'_> {
         let (outline, [first, .., last] | [first @ last]) = (self.outline, parts) else { return };
         self.new_line(first.start, depth);
         let line = first.start..last.end;
-        let is_number = |token: &Token| matches!(token.kind, Kind::Number | Kind::Prefix) || token.is(',');
+        let is_number =
+            |token: &Token| matches!(token.kind, Kind::Number | Kind::Prefix) || token.is(',');
         let fills = self.fits(line.clone(), 0) || outline.tokens[line].iter().all(is_number);
         for part in parts {
             if part != first && !(fills && self.fits(part.clone(), 0)) {
@@ -150,7 +152,8 @@ impl Page<'_> {
             let space = if token.is_spaced && self.place != Place::LineStart { " " } else { "" };
             self.out.extend([space, token.text]);
             self.column += space.len() + token.text.chars().count();
-            self.place = if token.kind == Kind::Open { Place::AfterOpening } else { Place::AfterOther };
+            self.place =
+                if token.kind == Kind::Open { Place::AfterOpening } else { Place::AfterOther };
         }
     }
 

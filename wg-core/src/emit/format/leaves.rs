@@ -90,13 +90,16 @@ impl Leaves {
             // In a flat graph, a number has its sign in it.
             Expr::Number(number) if number.text.starts_with('-') => {
                 let Span { start, end, .. } = number.span;
-                self.spans.extend([(start..start + 1, Kind::Prefix), (start + 1..end, Kind::Number)]);
+                self.spans
+                    .extend([(start..start + 1, Kind::Prefix), (start + 1..end, Kind::Number)]);
             }
             Expr::Number(number) => self.add(number.span, Kind::Number),
             Expr::Object(entries, _) => self.names(entries.iter().map(|(key, _)| key)),
             Expr::Call(call) => self.call(call),
             Expr::Prefixed(sign, _) => self.add(sign.span, Kind::Prefix),
-            Expr::Chain(_, rest) => rest.iter().for_each(|(sign, _)| self.add(sign.span, Kind::Infix)),
+            Expr::Chain(_, rest) => {
+                rest.iter().for_each(|(sign, _)| self.add(sign.span, Kind::Infix))
+            }
             Expr::Range(range) => self.add(range.sign.span, Kind::Dots),
             Expr::Member(_, field) => self.names([&**field]),
             Expr::For(repetition) => self.pattern(&repetition.pattern),

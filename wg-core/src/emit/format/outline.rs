@@ -53,7 +53,8 @@ impl<'t> Outline<'t> {
     /// Its tokens outside all brackets, and the opening brackets.
     pub(super) fn top(&self, stretch: Stretch) -> impl Iterator<Item = usize> {
         let next = |&index: &usize| self.partners.get(index).map(|last| last + 1);
-        std::iter::successors(Some(stretch.start), next).take_while(move |&index| index < stretch.end)
+        std::iter::successors(Some(stretch.start), next)
+            .take_while(move |&index| index < stretch.end)
     }
 
     /// Whether the token opens a body of items.

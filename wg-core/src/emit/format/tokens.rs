@@ -63,7 +63,11 @@ impl Token<'_> {
 }
 
 /// `written` is the file's text, or else is as long and has `comments` where that has spaces.
-pub(crate) fn tokens<'a>(file: &File, written: &'a str, comments: &[Range<usize>]) -> Vec<Token<'a>> {
+pub(crate) fn tokens<'a>(
+    file: &File,
+    written: &'a str,
+    comments: &[Range<usize>],
+) -> Vec<Token<'a>> {
     let Leaves { spans, item_starts } = Leaves::of(file, comments);
     let mut row = Row { written, end: 0, tokens: Vec::new(), comments: Vec::new() };
     for (range, kind) in spans.into_iter().chain([(written.len()..written.len(), Kind::Other)]) {

@@ -147,7 +147,10 @@ impl<'t> Evaluator<'t> {
         let values = targets.iter().zip(self.matched(assignment)).zip(is_new);
         let outcomes = Vec::from_iter(values.map(|((target, value), is_new)| match is_new {
             true => self.define_as(target, value, assignment.value.span()),
-            false => Ok(self.scope.assign(&target.name.text, value)),
+            false => {
+                self.scope.assign(&target.name.text, value);
+                Ok(())
+            }
         }));
         outcomes.into_iter().collect()
     }
