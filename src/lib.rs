@@ -19,7 +19,8 @@
 //! - The features `webnn-graph-03` and `webnn-graph-04` add `From` both ways with the `GraphJson`
 //!   of that release of webnn-graph, which rustnn 0.5 and 0.6 take.
 //!
-//! The package's `docs` folder describes the language, each operator and each diagnostic.
+//! The package's `docs` folder has a guide, `authoring.md`, and describes the language, each
+//! operator and each diagnostic.
 
 pub use wg_core::{
     Case, Checked, ConstDecl, ConstInit, DataType, Diagnostic, Diagnostics, Dimension,
@@ -32,7 +33,8 @@ pub use wg_core::{
 ///
 /// The graph is written as tokens, as tokens between `<` and `>`, or as one string literal.
 /// Attributes before it are settings: `#[unchecked]`, `#[allow(code, ...)]`,
-/// `#[expect(code, ...)]`, `#[target = "name"]`, `#[weights = "path"]` and `#[embed]`.
+/// `#[expect(code, ...)]`, `#[set(NAME = value, ...)]`, `#[target = "name"]`,
+/// `#[weights = "path"]` and `#[embed]`.
 ///
 /// ```
 /// let graph = webnn_wg::wg! {
@@ -74,7 +76,10 @@ macro_rules! include_wg {
 
 /// Defines a module with a checked graph and the types of its inputs and outputs.
 ///
-/// The module has `graph()`, and `checked()`, which gives a [`Checked`] under the module's settings.
+/// The module has `graph()`; `checked()`, which gives a [`Checked`] under the module's settings;
+/// `cases()`, with a [`Case`] for each `test` that has data; and `params`, with the parameters as
+/// constants. The setting `runner(path)` makes a `#[test]` of each case.
+///
 /// Under `inputs` and `outputs` it has a module for each, with:
 ///
 /// | Item | Meaning |
@@ -137,6 +142,8 @@ pub mod __private {
 mod docs {
     #[doc = include_str!("../README.md")]
     mod readme {}
+    #[doc = include_str!("../docs/authoring.md")]
+    mod authoring {}
     #[doc = include_str!("../docs/diagnostics.md")]
     mod diagnostics {}
     #[doc = include_str!("../docs/fixtures.md")]

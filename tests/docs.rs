@@ -1,6 +1,6 @@
 //! Runs the examples in the docs that rustdoc does not.
 
-use webnn_wg::{Options, check_file};
+use webnn_wg::{Options, check_file, check_with};
 
 /// One side of a `diff` block, with what the page says is implied.
 fn side(diff: &str, dropped: char) -> String {
@@ -36,7 +36,7 @@ fn each_code_has_a_wrong_and_a_right_example() {
     let page = include_str!("../docs/diagnostics.md");
     for section in page.split("\n### ").skip(1) {
         let code = section.lines().next().unwrap();
-        let Some(diff) = section.split("```").find_map(|block| block.strip_prefix("diff")) else {
+        let Some(diff) = blocks(section, "diff").next() else {
             assert!(section.contains("```rust"), "{code} has no example");
             continue;
         };
@@ -45,14 +45,23 @@ fn each_code_has_a_wrong_and_a_right_example() {
     }
 }
 
+/// The blocks of a page that are in this language.
+fn blocks<'p>(page: &'p str, language: &str) -> impl Iterator<Item = &'p str> {
+    page.split("```").filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
+}
+
 #[test]
-fn the_graphs_in_the_language_page_check() {
-    let blocks = include_str!("../docs/language.md")
-        .split("```")
-        .filter_map(|block| block.strip_prefix("webnn"));
-    let warnings =
-        Vec::from_iter(blocks.map(|text| webnn_wg::check(text).unwrap().warnings().count()));
-    assert_eq!(warnings, [0]);
+fn each_graph_is_clean_or_has_the_error_that_its_page_shows() {
+    let options = Options::new().root("examples/models");
+    let pages = [include_str!("../docs/language.md"), include_str!("../docs/authoring.md")];
+    for page in pages {
+        let said = blocks(page, "webnn").filter_map(|text| match check_with(text, &options) {
+            Ok(checked) => checked.warnings().next().map(ToString::to_string),
+            Err(errors) => Some(errors.to_string()),
+        });
+        assert_ne!(blocks(page, "webnn").count(), 0);
+        assert_eq!(Vec::from_iter(said), Vec::from_iter(blocks(page, "text").map(str::trim_end)));
+    }
 }
 
 #[test]

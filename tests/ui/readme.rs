@@ -1,9 +1,17 @@
 fn main() {
     let graph = webnn_wg::wg! {
-        webnn_graph "dense" v1 {
-            inputs { x: f32[1, 4]; }
-            consts { w: f32[5, 2]; }
-            nodes { y = matmul(x, w); }
+        webnn_graph "mlp" v2 {
+            params { WIDTH = 4; }
+            inputs { x: f32[1, WIDTH]; }
+            fn dense(x, out) {
+                const w: f32[out, x.shape[-1]] @scalar(0.5);
+                relu(matmul(x, w))
+            }
+            nodes {
+                let h = x;
+                for i in 0..3 { h = h + dense(h, WIDTH); }
+                y = softmax(dense(h, 2), axis = 1);
+            }
             outputs { y; }
         }
     };

@@ -183,7 +183,7 @@ impl Builder {
                     let first = self.graph.values[first.0].place;
                     error = error.related(first, format!("{shown} is first defined"));
                 }
-                let advice = "a value is never reassigned; give this one another name";
+                let advice = "give this one another name; only a variable, made with `let`, can be assigned again";
                 self.report.add(error.at(place).advise(advice));
             }
         }

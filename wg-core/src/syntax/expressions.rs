@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::children::Children;
 use super::items::Context;
 use super::outline::Reader;
-use super::slips::{DECLARATION, error};
+use super::slips::error;
 use super::tree::{Call, Expr, Name, Range, Sign, Type};
 use super::{Pair, Parsed, Rule};
 use crate::diagnostic::{Code, Diagnostic, Quoted};
@@ -60,7 +60,7 @@ impl<'a> Reader<'a, '_> {
                     }
                     _ => self.slips.trimmed(span).end,
                 };
-                Err(self.slips.expected("a shape in `[ ]`", at).advise(DECLARATION))
+                Err(self.slips.lacks_type("a shape in `[ ]`", at))
             }
         }
     }

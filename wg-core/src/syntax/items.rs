@@ -1,11 +1,12 @@
 //! Reads items, and refuses those that do not belong where they stand.
 
 use super::children::Children;
+use super::habits::JUMPS;
 use super::outline::Reader;
 use super::slips::{DECLARATION, OUTPUT, STATEMENT, error};
 use super::tree::{
     Annotation, Assignment, Body, Conditional, Declaration, Entry, Expr, Function, Item, ItemKind,
-    Output, Pattern, Repetition, Section, Target, Test, Type,
+    Output, Pattern, Repetition, Section, Sign, Target, Test, Type,
 };
 use super::{Pair, Parsed, Rule};
 use crate::diagnostic::{Diagnostic, Quoted};
@@ -265,7 +266,11 @@ impl<'a> Reader<'a, '_> {
             .next_expr(children)
             .map_err(|slip| self.slips.foreign_statement(span).unwrap_or(slip))?;
         let ending = children.peek();
-        if ending.is_some()
+        let is_suspect = match &expr {
+            Expr::Name(name) if JUMPS.contains(&&*name.text) => !self.defined.has(&name.text),
+            _ => ending.is_some(),
+        };
+        if is_suspect
             && let Some(slip) = self.slips.foreign_statement(span)
             && context != Context::Section(Section::Outputs)
         {
@@ -297,14 +302,20 @@ impl<'a> Reader<'a, '_> {
                     }
                     _ => ("`=`", STATEMENT),
                 };
-                return Err(match expr {
+                let slip = match &expr {
                     Expr::Name(name) => self.slips.expected(wanted, name.span.end),
+                    Expr::Chain(first, rest)
+                        if matches!(**first, Expr::Name(_)) && ending.is_none() =>
+                    {
+                        let Sign { text, span } = rest[0].0;
+                        error(format!("expected {wanted}, found `{text}`"), span)
+                    }
                     _ => self
                         .finish(children)
                         .err()
                         .unwrap_or(self.slips.expected("a name", span.start)),
-                }
-                .advise(advice));
+                };
+                return Err(if slip.help().is_some() { slip } else { slip.advise(advice) });
             }
         };
         self.end(children, !matches!(kind, ItemKind::Effect(_))).map(|()| kind)
@@ -317,7 +328,7 @@ impl<'a> Reader<'a, '_> {
     ) -> Parsed<Box<Declaration<'a>>> {
         let name = self.next_name(children)?;
         if !matches!(children.peek(), Some(Rule::tensor_type | Rule::no_type)) {
-            return Err(self.slips.expected("`:` and a type", name.span.end).advise(DECLARATION));
+            return Err(self.slips.lacks_type("`:` and a type", name.span.end));
         }
         let ty = self.expect(children, &[Rule::tensor_type])?;
         let (ty, annotations) = (self.tensor_type(ty)?, self.annotations(children)?);

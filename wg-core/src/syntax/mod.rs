@@ -3,6 +3,7 @@
 mod children;
 mod expressions;
 mod flat;
+mod habits;
 mod items;
 mod outline;
 mod slips;
@@ -63,7 +64,9 @@ impl<'a> Text<'a> {
 
     /// [`parse_graph`](Self::parse_graph) for a file that a `use` names.
     pub(crate) fn parse_used(self, report: &mut Report) -> Parsed<File<'a>> {
-        self.parse_file(Rule::used_file, report)
+        slips::Slips(self)
+            .used_graph()
+            .map_or_else(|| self.parse_file(Rule::used_file, report), Err)
     }
 
     /// `value`, a part of this text, as a `set` on a graph that defines these names.

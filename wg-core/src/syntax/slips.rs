@@ -1,5 +1,6 @@
 //! Words the error for each slip that the grammar recovers from.
 
+use super::habits::{PATTERN, is_rust_path};
 use super::spelling::quote;
 use super::tree::Section;
 use super::{Lexeme, Pair, Rule, Text};
@@ -8,26 +9,16 @@ use crate::diagnostic::{Code, Diagnostic, Quoted, clip, nearest};
 use crate::source::Span;
 
 const HEADER: &str = "a graph starts with `webnn_graph \"name\" v1 {`";
+const INITIALIZERS: &str =
+    "a constant takes `@weights(\"name\")`, `@scalar(0)`, `@values([1, 2])` or `@bytes([0, 255])`";
+const TEST_ANNOTATIONS: &str =
+    "a test takes `@ulp(1)`, `@atol(1e-5)`, `@rtol(1e-3)`, `@tensors(\"path\")` or `@error(code)`";
 pub(super) const DECLARATION: &str =
     "a declaration looks like `x: f32[1, 4];`, or `x: f32[];` for a scalar";
 pub(super) const STATEMENT: &str =
     "a node looks like `y = relu(x);` or `[a, b] = split(x, splits=2);`";
 pub(super) const OUTPUT: &str =
     "an output is a name, as in `y;`, or renames one, as in `probs = y;`";
-
-/// Statements of other languages, and what to write instead.
-const FOREIGN_STATEMENTS: [(&[&str], &str); 4] = [
-    (
-        &["return"],
-        "a function gives its last expression, without `;`; to choose one, use `if` and `else`",
-    ),
-    (
-        &["while", "loop"],
-        "a graph is fixed when it is built, so count the rounds: `for i in 0..n { ... }`",
-    ),
-    (&["match"], "use `if`, `else if` and `else`"),
-    (&["def"], "a function looks like `fn f(x) { ... }`, and stands at graph level"),
-];
 
 #[derive(Clone, Copy)]
 pub(super) struct Slips<'a>(pub Text<'a>);
@@ -43,22 +34,28 @@ impl<'a> Slips<'a> {
         let expected = |wanted: &str| self.expected(wanted, span.start);
         let found = self.found(span.start);
         match slip.as_rule() {
-            Rule::no_header if found == "{" => expected("`webnn_graph`")
-                .advise("this looks like JSON, which is read from a `.json` file or with `check_json`"),
+            Rule::no_header if found == "{" => expected("`webnn_graph`").advise(
+                "this looks like JSON, which is read from a `.json` file or with `check_json`",
+            ),
             Rule::no_header => expected("`webnn_graph`").advise(HEADER),
             Rule::no_title => expected("the graph's name in quotes").advise(HEADER),
             Rule::no_version => expected("`v1` or `v2`").advise(HEADER),
             Rule::no_graph_brace => expected("`{`").advise(HEADER),
             Rule::no_name | Rule::targets => expected("a name"),
             Rule::no_type => expected("a type").advise(DECLARATION),
-            Rule::no_arguments => expected("`(`").advise(
-                "a constant takes `@weights(\"name\")`, `@scalar(0)`, `@values([1, 2])` or `@bytes([0, 255])`",
-            ),
-            Rule::no_parameters => expected("`(`").advise("a function looks like `fn f(x, k = 2) { ... }`"),
+            Rule::no_arguments => expected("`(`").advise(match self.found(parent.start) {
+                "@ulp" | "@atol" | "@rtol" | "@tensors" | "@error" => TEST_ANNOTATIONS,
+                _ => INITIALIZERS,
+            }),
+            Rule::no_parameters => {
+                expected("`(`").advise("a function looks like `fn f(x, k = 2) { ... }`")
+            }
+            Rule::no_in if found == "," => expected("`in`").advise(PATTERN),
             Rule::no_in => expected("`in`").advise("a loop looks like `for i in 0..4 { ... }`"),
             Rule::no_body if self.0.at(span).starts_with("->") => {
-                error("a function has no result type", self.0.span(&slip.as_str()[..2]))
-                    .advise("remove it; to assert a type, write `let y: f32[_, 4] = ...;` in the body")
+                error("a function has no result type", self.0.span(&slip.as_str()[..2])).advise(
+                    "remove it; to assert a type, write `let y: f32[_, 4] = ...;` in the body",
+                )
             }
             Rule::no_body if found == "=" => expected("`{`").advise("to compare, write `==`"),
             Rule::no_body => expected("`{`"),
@@ -107,20 +104,26 @@ impl<'a> Slips<'a> {
             .advise("write `{{` and `}}` for the braces themselves")
     }
 
+    pub(super) fn lacks_type(self, wanted: &str, at: usize) -> Diagnostic {
+        let error = self.expected(wanted, at).advise(DECLARATION);
+        match self.found(at) {
+            "=" => error.note("only a tensor has a type; a number is named with `let n = 3;`"),
+            _ => error,
+        }
+    }
+
     pub(super) fn typed_argument(self, colon: Span) -> Diagnostic {
         error("a function's arguments have no types", colon)
             .advise("each call is checked with its own; to assert one, write `let x: f32[_, 4] = x;` in the body")
     }
 
-    /// The error for an item that starts as another language's statement does.
-    pub(super) fn foreign_statement(self, item: Span) -> Option<Diagnostic> {
-        let mut tokens = self.tokens(item.start);
-        let (word, next) = (tokens.next()?, tokens.next()?);
-        let (_, advice) =
-            FOREIGN_STATEMENTS.iter().find(|(words, _)| words.contains(&word.text))?;
-        let is_statement = next.rule != Rule::symbol || "([{-!".contains(next.text);
-        is_statement
-            .then(|| error(format!("there is no `{}`", word.text), word.span).advise(advice))
+    pub(super) fn used_graph(self) -> Option<Diagnostic> {
+        let header = self.tokens(0).next().filter(|token| token.text == "webnn_graph")?;
+        let error = error("`use` names a file of functions, but this is a graph", header.span);
+        Some(
+            error
+                .advise("move the functions to a file of their own, and `use` that in both graphs"),
+        )
     }
 
     pub(super) fn unclosed_graph(self) -> Diagnostic {
@@ -146,24 +149,39 @@ impl<'a> Slips<'a> {
 
     pub(super) fn needs_quotes(self, span: Span) -> Diagnostic {
         let name = self.0.at(span);
+        if is_rust_path(name) {
+            let message = format!("a macro cannot see Rust's items, such as {}", Quoted(name));
+            return Diagnostic::new(Code::InvalidName, message)
+                .at(span)
+                .advise("define the value in the graph, as in `params { N = 8; }`");
+        }
         let message = format!("the name {} needs quotes", Quoted(name));
         let error = Diagnostic::new(Code::InvalidName, message).at(span);
         if name.contains(['“', '”']) {
             return error.advise("strings take straight quotes: `\"`");
         }
-        let error = error.advise(format_args!(
+        error.advise(format_args!(
             "write {}; a bare name has only ASCII letters, digits, `_`, `.` and `/`",
             clip(&quote(name))
-        ));
-        if name.contains("::") {
-            error.note("a macro cannot see Rust's items; a size goes in `params`")
-        } else {
-            error
-        }
+        ))
     }
 
     pub(super) fn not_a_section(self, at: usize, is_graph: bool) -> Diagnostic {
         let word = self.found(at);
+        let after = self.token_span(at).end;
+        match word {
+            "pub" => {
+                return error("there is no `pub`", self.token_span(at))
+                    .advise("remove it: `use` brings in every function of a file");
+            }
+            "use" => {
+                return self
+                    .expected("a path in quotes", after)
+                    .advise("write `use \"layers.webnn\";`");
+            }
+            "test" if is_graph => return self.expected("the test's name in quotes", after),
+            _ => {}
+        }
         if !is_graph {
             return self
                 .expected("`fn` or `use`", at)
@@ -182,7 +200,6 @@ impl<'a> Slips<'a> {
             "let" | "const" => {
                 error.advise("a named value for the whole graph goes in `params { N = 4; }`")
             }
-            "use" | "test" => error.advise(format_args!("what follows `{word}` is in quotes")),
             _ => error.suggest(nearest(word, sections).or_else(by_stem)),
         }
     }
@@ -222,6 +239,9 @@ impl<'a> Slips<'a> {
             _ => "}",
         };
         match self.found(at) {
+            ";" if skipped.end > at && open == "[" && self.starts_a_value(brackets.start) => {
+                self.expected("`,`", at).advise("a list of `n` zeros is `[for _ in 0..n { 0 }]`")
+            }
             ";" if skipped.end > at => self.expected("`,`", at),
             "" | ";" | ")" | "]" | "}" => {
                 let message = format!("missing `{close}` to close `{open}`");
@@ -234,12 +254,20 @@ impl<'a> Slips<'a> {
             ":" if open == "(" => {
                 self.expected("`=`", at).advise("an option is written `key=value`")
             }
+            ":" if open == "[" => self.expected("`,` or `]`", at).advise(
+                "part of a list is `a[1..3]`; part of a tensor is taken with `slice` or `gather`",
+            ),
             _ if self.0.all[before.len()..at].contains('\n') => error(
                 format!("missing `,` or `{close}` after this"),
                 self.0.file.last_character(before),
             ),
             _ => self.expected(&format!("`,` or `{close}`"), at),
         }
+    }
+
+    /// Whether what comes before shows that no shape or index starts here.
+    pub(super) fn starts_a_value(self, at: usize) -> bool {
+        self.0.all[..at].trim_end().ends_with(['=', '(', ',', '['])
     }
 
     fn leftover(self, at: usize) -> Diagnostic {
@@ -259,22 +287,10 @@ impl<'a> Slips<'a> {
             _ => Quoted(found).to_string(),
         };
         let error = error(format!("expected {wanted}, found {shown}"), span);
-        let is_called = || matches!(self.found(span.end), "(" | "[" | "{");
-        match found {
-            "!" if is_called() => error
-                .advise("Rust macros are not expanded inside a graph; define a `fn`, and call it without `!`"),
-            "'" => error.advise("strings take double quotes"),
-            "^" => error.advise("a power is written `pow(x, 2)`"),
-            "&" | "|" | "and" | "or" => error.advise("conditions are joined with `&&` and `||`"),
-            "as" => error.advise("a tensor is converted with `cast(x, to = f32)`, and an integer with `1.0 * n`"),
-            "@" => error.advise("a matrix product is written `matmul(x, w)`"),
-            // The token form has lost the space in `x @ w`.
-            _ if found.starts_with('@') && !is_called() => error.advise("a matrix product is written `matmul(x, w)`"),
-            _ => error,
-        }
+        self.foreign_token(span).into_iter().fold(error, Diagnostic::advise)
     }
 
-    fn tokens(self, from: usize) -> impl Iterator<Item = Lexeme<'a>> {
+    pub(super) fn tokens(self, from: usize) -> impl Iterator<Item = Lexeme<'a>> {
         self.0.lex(from).filter(|token| token.rule != Rule::comment)
     }
 

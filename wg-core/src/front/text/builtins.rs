@@ -78,7 +78,13 @@ impl<'t> Evaluator<'t> {
             self.budget.spent.branches = branches;
             return Ok(Value::Nothing);
         }
-        let message = match text.first().map(|text| self.eval(text)).transpose()? {
+        let said = text.first().map(|text| match text {
+            Expr::Name(name) if name.is_quoted => {
+                self.filled(name).map(|(text, reach)| Value::Text(text.into(), reach))
+            }
+            _ => self.eval(text),
+        });
+        let message = match said.transpose()? {
             None => format!("{} is false", Quoted(self.source(condition.span()))),
             Some(Value::Text(text, _)) => {
                 text.chars().take(1000).map(|c| if is_invisible(c) { ' ' } else { c }).collect()

@@ -221,7 +221,7 @@ impl<'t> Evaluator<'t> {
         self.resolved(value, span, |error, name| {
             match error.kind() == Code::UnknownName && defined.has(name) {
                 true => error.advise(format_args!(
-                    "a variable ends with its block; define a value in `nodes`, as in `y = {};`",
+                    "a variable ends with its block; in `nodes`, write `out = {};`, and export `out`",
                     clip(name)
                 )),
                 false => error,

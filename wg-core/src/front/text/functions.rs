@@ -70,12 +70,12 @@ impl<'t> Evaluator<'t> {
             return Ok(());
         }
         let functions = self.program.function_names(span.file).chain(builtins::SPECIAL);
-        match self.builder.report.speller.nearest(name, functions) {
-            None => Ok(()),
-            meant => {
-                let message = format!("unknown function or operator {}", Quoted(name));
-                Err(self.fail(Diagnostic::new(Code::UnknownOp, message).at(span).suggest(meant)))
-            }
+        let message = format!("unknown function or operator {}", Quoted(name));
+        let error = Diagnostic::new(Code::UnknownOp, message).at(span);
+        match (self.builder.report.speller.nearest(name, functions), foreign_function(name)) {
+            (None, None) => Ok(()),
+            (None, Some(advice)) => Err(self.fail(error.advise(advice))),
+            (meant, _) => Err(self.fail(error.suggest(meant))),
         }
     }
 
@@ -245,6 +245,23 @@ impl<'t> Evaluator<'t> {
 
 fn is_predefined(name: &str) -> bool {
     ops::find(name).is_some() || builtins::SPECIAL.contains(&name)
+}
+
+/// What to write for a function or a method that Rust or Python has.
+fn foreign_function(name: &str) -> Option<String> {
+    let (receiver, function) = name.rsplit_once('.').unwrap_or(("", name));
+    let receiver = clip(receiver);
+    Some(match (receiver.is_empty(), function) {
+        (true, "range") => "a list of integers is written `0..n`".to_owned(),
+        (true, "print" | "dbg") => {
+            "to see a value, write `assert(false, \"{x.shape}\")`".to_owned()
+        }
+        (false, "len") => format!("write `len({receiver})`"),
+        (false, "shape" | "size" | "dim" | "dims") => {
+            format!("its sizes are the list `{receiver}.shape`")
+        }
+        _ => return None,
+    })
 }
 
 fn may_be_text(option: &Expr) -> bool {

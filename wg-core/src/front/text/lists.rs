@@ -13,6 +13,8 @@ use crate::source::Span;
 use crate::syntax::tree::{Expr, Range};
 use crate::types::TensorType;
 
+pub(super) const FIELDS: &str = "a tensor has `shape` and `dtype`; its rank is `len(x.shape)`";
+
 /// What a loop goes through. A range is not written out.
 pub(super) enum Sequence {
     Range(ops::Range<i128>),
@@ -204,7 +206,7 @@ impl<'t> Evaluator<'t> {
             _ => {
                 let error = invalid(format!("a tensor has no field {}", Quoted(field)), span);
                 Err(self.fail(match nearest(field, ["shape", "dtype"]) {
-                    None => error.note("it has `shape` and `dtype`; its rank is `len(x.shape)`"),
+                    None => error.note(FIELDS),
                     meant => error.suggest(meant),
                 }))
             }

@@ -10,6 +10,7 @@ mod declarations;
 mod expressions;
 mod functions;
 mod lists;
+mod literals;
 mod naming;
 mod nodes;
 mod options;

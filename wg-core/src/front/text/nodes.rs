@@ -37,6 +37,10 @@ impl Argument<'_> {
     pub(super) fn written(value: Value, span: Span) -> Self {
         Self { value, span, shown: Shown::Written }
     }
+
+    fn is_operand(&self) -> bool {
+        matches!(self.value, Value::Tensor(_) | Value::Text(..) | Value::Failed)
+    }
 }
 
 pub(super) enum Called {
@@ -153,6 +157,10 @@ impl<'t> Evaluator<'t> {
         }
         if let Some(value) = self.fold(call, &operands) {
             return value.map(Called::Value);
+        }
+        // The name is the mistake, and the builder says so.
+        if op.is_none() && self.is_checked() && !self.builder.report.allows(Code::UnknownOp) {
+            operands.retain(Argument::is_operand);
         }
         let site = NodeSite {
             whole: call.span,
@@ -303,10 +311,7 @@ impl<'t> Evaluator<'t> {
         if let Some(op) = op.filter(|_| !self.program.is_flat) {
             self.scalars(op, &mut operands)?;
         }
-        let is_operand = |operand: &&Argument| {
-            matches!(operand.value, Value::Tensor(_) | Value::Text(..) | Value::Failed)
-        };
-        if let Some(literal) = operands.iter().find(|operand| !is_operand(operand)) {
+        if let Some(literal) = operands.iter().find(|operand| !operand.is_operand()) {
             let error = refuse(self, literal);
             return Err(self.fail(error));
         }
@@ -374,84 +379,6 @@ impl<'t> Evaluator<'t> {
             _ => None,
         }
     }
-
-    fn literal_operand(&self, call: &Call, literal: &Argument) -> Diagnostic {
-        let error = |span: Span| {
-            let message = format!(
-                "{}: {} is not an operand",
-                clip(&call.name.text),
-                Quoted(self.source(span))
-            );
-            Diagnostic::new(Code::LiteralOperand, message).at(span)
-        };
-        let op = ops::find(&call.name.text);
-        match &literal.value {
-            Value::Bool(_) | Value::Null if words::keyword(self.source(literal.span)).is_some() => {
-                let word = self.source(literal.span);
-                let advice = format!(
-                    "name the option that it is for, or write \"{word}\" for a value with that name"
-                );
-                return error(literal.span).advise(advice);
-            }
-            Value::List(list) if !list.items.is_empty() => {
-                return error(literal.span).advise("a list of operands cannot hold another list");
-            }
-            Value::Nothing => return error(literal.span).note("it gives no value"),
-            Value::Number(..)
-                if op.is_some_and(|op| {
-                    op.is_elementwise && call.positional.len() <= op.operands.len()
-                }) =>
-            {
-                let error = error(literal.span)
-                    .note("a number takes the data type of a tensor beside it, and there is none");
-                return error.advise(self.constant_advice(literal, "or use `const`"));
-            }
-            _ => {}
-        }
-        let rest = Vec::from_iter(
-            call.positional.iter().map(Expr::span).filter(|other| other.end >= literal.span.end),
-        );
-        let named = rest.iter().enumerate().map(|(nth, span)| {
-            Some(format!("{}={}", op?.named_argument(nth)?, self.source(*span)))
-        });
-        let error = error(rest.first().copied().unwrap_or(literal.span));
-        match named.collect::<Option<Vec<_>>>() {
-            Some(named) => error.advise(format_args!(
-                "arguments that are not tensors are named: write {}",
-                Quoted(&named.join(", "))
-            )),
-            None => {
-                let whole = call.positional.iter().find(|expr| expr.span().end >= literal.span.end);
-                match whole {
-                    Some(Expr::List(items, span)) => error.advise(declare(&format!(
-                        "k: f32[{}] @values({});",
-                        items.len(),
-                        self.source(*span)
-                    ))),
-                    _ => error.advise(self.constant_advice(literal, "or use `const`")),
-                }
-            }
-        }
-    }
-
-    fn constant_advice(&self, literal: &Argument, otherwise: &str) -> String {
-        let written = self.source(literal.span);
-        let advice = match &literal.value {
-            Value::Number(..) => declare(&format!("k: f32[] @scalar({written});")),
-            Value::List(list) if matches!(list.items.first(), Some(Value::Tensor(_))) => {
-                return "give each tensor a name, as in `[a, b] = ...`, or start the statement with `let`".to_owned();
-            }
-            Value::List(list) => {
-                declare(&format!("k: f32[{}] @values({written});", list.items.len()))
-            }
-            _ => "options are written `key=value`".to_owned(),
-        };
-        if self.has_names() { format!("{advice}, {otherwise}") } else { advice }
-    }
-}
-
-fn declare(declaration: &str) -> String {
-    format!("declare it in `consts`, as in {}", Quoted(declaration))
 }
 
 fn shown<'t>(expr: &'t Expr<'t>) -> Shown<'t> {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
+use super::lists::FIELDS;
 use super::value::{Reach, Tensor, Value};
 use super::{Eval, Evaluator, Failed, invalid};
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip};
@@ -157,8 +158,16 @@ impl<'t> Evaluator<'t> {
 
     /// A word as it is, or a string with its holes filled in.
     pub(super) fn string(&mut self, name: &'t Name<'t>) -> Eval<(Cow<'t, str>, Reach)> {
+        match name.template.is_some() && self.has_names() {
+            true => self.filled(name),
+            false => Ok((Cow::Borrowed(&name.text), self.scope.reach())),
+        }
+    }
+
+    /// The same, whether or not a variable is in scope.
+    pub(super) fn filled(&mut self, name: &'t Name<'t>) -> Eval<(Cow<'t, str>, Reach)> {
         let mut reach = self.scope.reach();
-        let pieces = match name.template.as_deref().filter(|_| self.has_names()) {
+        let pieces = match name.template.as_deref() {
             None => return Ok((Cow::Borrowed(&name.text), reach)),
             Some(Err(error)) => return Err(self.fail(error.clone())),
             Some(Ok(pieces)) => pieces,
@@ -261,17 +270,22 @@ impl<'t> Evaluator<'t> {
             let why = "it is defined out of sight from here: in another block or function, or in a branch that is not taken";
             return plain.note(why);
         }
+        if let "True" | "False" = name {
+            return plain.suggest(Some(&name.to_lowercase()));
+        }
         let others = Vec::from_iter(self.scope.names().take(MAX_CANDIDATES));
         let error = match reach {
             Reach::Nothing => plain.suggest(self.builder.report.speller.nearest(name, others)),
             _ => self.builder.unknown_name(name, &others),
         };
+        let is_field = |(stem, _)| matches!(self.graph_value(stem, reach), Lookup::Found(_));
         match DataType::from_habit(name) {
             _ if error.help().is_some() => error,
             Some(meant) => error.advise(format_args!("the data type is written `{meant}`")),
             None if self.program.is_setting(span.file) => error
                 .advise("a value is read as an expression, so a string needs quotes of its own"),
             None if is_in_capitals(name) => advise_parameter(error, name),
+            None if name.rsplit_once('.').is_some_and(is_field) => error.note(FIELDS),
             None => error,
         }
     }

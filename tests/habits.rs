@@ -1,0 +1,75 @@
+//! What a Rust or Python programmer would try first gets one error, which says what to write.
+
+mod common;
+
+use common::graph;
+use webnn_wg::{Options, check_with};
+
+fn assert_one_error(text: &str, mention: &str) {
+    let errors = check_with(text, &Options::new().root("examples/models")).unwrap_err();
+    let said = errors.to_string();
+    assert!(errors.errors().count() == 1 && said.contains(mention), "no {mention:?} in:\n{said}");
+}
+
+#[test]
+fn statements() {
+    let habits = [
+        ("h = relu(x); h = h + 1;", "made with `let`"),
+        ("print(3);", "assert(false"),
+        ("for i in range(4) {}", "`0..n`"),
+        ("let h = x.reshape([8]);", "write `reshape(x, ...)`"),
+        ("let n = log2(8);", "unknown operator `log2`"),
+        ("let n = x.shape.len();", "write `len(x.shape)`"),
+        ("let n = x.size(0);", "`x.shape`"),
+        ("let n = x.rank;", "`len(x.shape)`"),
+        ("assert(false, \"it is {x.shape}\");", ": it is [2, 4]"),
+        ("assert!(true);", "remove the `!`"),
+        ("let (a, b) = split(x, splits = 2);", "as in `[a, b]`"),
+        ("for (i, n) in [[1, 2]] {}", "as in `[a, b]`"),
+        ("for i, n in [[1, 2]] {}", "as in `[a, b]`"),
+        ("for (i in 0..2) {}", "remove the parentheses"),
+        ("for i in 0..2 { break; }", "there is no `break`"),
+        ("if true {} elif false {}", "write `else if`"),
+        ("if True {}", "`true`"),
+        ("const K = 3;", "`let n = 3;`"),
+        ("let k: usize = 3;", "`let n = 3;`"),
+        ("let k = crate::N;", "cannot see Rust's items"),
+        ("let k = f32::consts::PI;", "cannot see Rust's items"),
+        ("let f = |a| a;", "no closures"),
+        ("let h = relu(&x);", "no references"),
+        ("let h = true ? x : x;", "`if c { a } else { b }`"),
+        ("let zeros = [0; 4];", "`[for _ in 0..n { 0 }]`"),
+        ("let h = x[:, 0];", "`slice`"),
+    ];
+    for (habit, mention) in habits {
+        assert_one_error(&graph("x: f32[2, 4];", "", &format!("{habit} y = x;")), mention);
+    }
+}
+
+#[test]
+fn items_of_the_graph() {
+    let habits = [
+        ("pub fn f(x) { x }", "there is no `pub`"),
+        ("fn f(x) { for i in 0..2 { continue; } x }", "there is no `continue`"),
+        ("use layers::*;", "a path in quotes"),
+        ("use \"tiny.webnn\";", "but this is a graph"),
+        ("test a {}", "the test's name in quotes"),
+        ("test \"a\" @ulp { inputs { x = 1; } outputs { y = 1; } }", "`@ulp(1)`"),
+        ("test \"a\" { inputs { x = 1; } outputs { y == 1; } }", "expected `=`, found `==`"),
+        ("nodes { let z = x; } outputs { z; }", "`out = z;`"),
+    ];
+    for (habit, mention) in habits {
+        let whole = graph("x: f32[2];", "", "y = x;");
+        assert_one_error(&whole.replace("outputs {", &format!("{habit} outputs {{")), mention);
+    }
+}
+
+#[test]
+fn those_words_are_still_names() {
+    let text = graph(
+        "break: f32[2];",
+        "",
+        "let continue = break; y = if true { continue } else { break };",
+    );
+    assert_eq!(check_with(&text, &Options::new()).unwrap().graph().nodes[0].inputs, ["break"]);
+}
