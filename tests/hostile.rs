@@ -96,7 +96,7 @@ fn programs() -> Vec<Hostile> {
         ("recursion", with("fn f(v) { f(v) }", "h = f(h);"), Some("invalid_call")),
         ("repeated error", nodes("for i in 0..100_000 { let v = h + z; }"), Some("unknown_name")),
         ("long sum", nodes(&format!("let v = 1{};", long(" + 1"))), None),
-        ("long word", nodes(&format!("let a = 1; let v = a{};", long("/a"))), None),
+        ("long word", nodes(&format!("let a = 1; let v = a{};", long("/a"))), Some("unknown_name")),
         ("many signs", nodes(&format!("let v = {}1;", long("- "))), limit),
         ("many parts", nodes(&format!("let v = [1]{};", long("[0..]"))), limit),
         ("many branches", nodes(&format!("{}{{}}", long("if false {} else "))), None),

@@ -178,6 +178,7 @@ fn half_typed(editor: &mut Editor) {
         ("let up = $0", "up"),
         ("let up = up * $0;", "sigmoid"),
         ("let up = sig$0", "sigmoid"),
+        ("let up = layerNormaliz$0(up);", "layerNormalization"),
         ("$0", "h"),
         ("h = h + leakyRelu(up, $0)", "alpha"),
         ("h = reduceSum(h + , axes = [i], keep$0);", "keepDimensions"),
@@ -202,7 +203,7 @@ fn half_typed(editor: &mut Editor) {
     editor.set_text(&MIXER.replace("sigmoid(up)", "x"));
     let [(line, message)] = &editor.diagnostics()[..] else { panic!("one error") };
     assert!(
-        line.starts_with("let up = ") && message.contains("f32[seq, 1024]"),
+        line.starts_with("let up = $0up") && message.contains("f32[seq, 1024]"),
         "{line}: {message}"
     );
     assert_hover(editor, "let up = $0up * x", &["`f32[seq, 1024]`"]);

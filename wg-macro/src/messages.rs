@@ -18,11 +18,6 @@ impl Errors {
     fn between(first: Span, last: Span, text: &str) -> Self {
         let mut braces = Group::new(Delimiter::Brace, quote!(#text));
         braces.set_span(last);
-        if editor::is_expanding() {
-            // There the start is enough, and the name would show Rust's macro on hover.
-            let start = quote_spanned!(first=> ::);
-            return Self(quote!(#start core::compile_error! #braces));
-        }
         Self(quote_spanned!(first=> compile_error! #braces))
     }
 

@@ -25,6 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             invalid.push(case["source"].as_str().ok_or("a case has no source")?.to_owned());
         }
     }
+    panic::set_hook(Box::new(|_| {}));
     let report = |name: &str, is_valid: fn(&str) -> bool| {
         // A panic keeps a graph from running too.
         let is_refused = |text: &&String| !panic::catch_unwind(|| is_valid(text)).unwrap_or(false);

@@ -12,9 +12,10 @@ use crate::module::code;
 use crate::settings::Set;
 use crate::tokens::{Token, Tokens};
 
-/// What each module has, privately, so that a path into it resolves.
+/// What each module has, privately, so that a path into it resolves. It is long, since
+/// rust-analyzer looks as far into it as the cursor is into the word that is being typed.
 pub(super) fn placeholder() -> Ident {
-    format_ident!("__")
+    format_ident!("{:_<64}", "")
 }
 
 /// The identifier that is spelt as `name` is, if there is one.
@@ -22,7 +23,7 @@ pub(super) fn word(name: &str, span: proc_macro::Span) -> Option<Ident> {
     let is_word = name.starts_with(|c: char| !c.is_ascii_digit())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     match name {
-        "_" | "__" | "self" | "Self" | "super" | "crate" => None,
+        "_" | "self" | "Self" | "super" | "crate" => None,
         _ if !is_word => None,
         _ if is_keyword(name) => Some(Ident::new_raw(name, span.into())),
         _ => Some(Ident::new(name, span.into())),
@@ -88,7 +89,7 @@ impl<'a> Writer<'a> {
         items.append_all(match &term.role {
             Role::Callable(arguments) => {
                 let arguments = arguments.iter().map(|argument| {
-                    word(argument, proc_macro::Span::call_site()).unwrap_or_else(placeholder)
+                    word(argument, proc_macro::Span::call_site()).unwrap_or(format_ident!("__"))
                 });
                 quote!(fn #name(#(#arguments: Any),*) {})
             }

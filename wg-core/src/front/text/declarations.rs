@@ -94,6 +94,10 @@ impl<'t> Evaluator<'t> {
         self.namer.target = names[0].clone().into();
         let called = match value {
             Expr::Call(call) => self.call(call, &pattern.targets, Some(names.len())),
+            // There, even `inf` and `f32` are names.
+            Expr::Name(_) if self.program.is_flat => {
+                Ok(Called::Value(self.operand(value, None, 0).value))
+            }
             _ => self.eval(value).map(Called::Value),
         };
         let defined = called.and_then(|called| match called {

@@ -175,7 +175,12 @@ impl<'t> Evaluator<'t> {
     }
 
     /// One that fails is an argument too, so that the rest of the call is still checked.
-    fn operand(&mut self, expr: &'t Expr<'t>, op: Option<&Op>, position: usize) -> Argument<'t> {
+    pub(super) fn operand(
+        &mut self,
+        expr: &'t Expr<'t>,
+        op: Option<&Op>,
+        position: usize,
+    ) -> Argument<'t> {
         let span = expr.span();
         let value = match expr {
             Expr::Name(name) if !name.is_quoted => {
