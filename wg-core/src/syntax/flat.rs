@@ -24,7 +24,7 @@ pub(super) fn file<'a>(text: Text<'a>, pairs: Pairs<'a>) -> Option<File<'a>> {
 }
 
 #[derive(Clone, Copy)]
-struct Flat<'a>(Text<'a>);
+pub(super) struct Flat<'a>(pub Text<'a>);
 
 impl<'a> Flat<'a> {
     fn header(self, mut children: Children<'a>) -> Option<Header<'a>> {
@@ -40,13 +40,22 @@ impl<'a> Flat<'a> {
         let (section, span) =
             (Section::named(children.next()?.as_str())?, self.0.span(children.parent));
         let mut items = Vec::new();
-        while let Some(pair) = children.next() {
+        while let Some((rule, pair)) = children.next_with_rule() {
             let parts = &mut Children::of(pair);
-            let kind = match section {
-                Section::Inputs => ItemKind::Input(self.declaration(parts)?),
-                Section::Consts => ItemKind::Constant(self.declaration(parts)?),
-                Section::Nodes => ItemKind::Assignment(self.statement(parts)?),
-                Section::Outputs | Section::Params => ItemKind::Output(self.output(parts)?),
+            let kind = match rule {
+                Rule::usual_statement => ItemKind::Assignment(self.usual_statement(parts)?),
+                Rule::flat_statement => ItemKind::Assignment(self.statement(parts)?),
+                Rule::flat_output => ItemKind::Output(self.output(parts)?),
+                _ => {
+                    let declaration = match rule {
+                        Rule::usual_declaration => self.usual_declaration(parts)?,
+                        _ => self.declaration(parts)?,
+                    };
+                    match section {
+                        Section::Inputs => ItemKind::Input(declaration),
+                        _ => ItemKind::Constant(declaration),
+                    }
+                }
             };
             items.push(Item { kind, span: self.0.span(parts.parent) });
         }
@@ -134,10 +143,6 @@ impl<'a> Flat<'a> {
 
     fn list(self, pair: Pair<'a>) -> Option<Vec<Expr<'a>>> {
         let (mut children, mut items) = (Children::of(pair), Vec::new());
-        if let Some(naturals) = children.next_if(Rule::naturals) {
-            let numbers = naturals.as_str().split(',').map(str::trim_ascii_start);
-            return Some(numbers.map(|text| Expr::Number(self.0.digits(text))).collect());
-        }
         while !children.is_empty() {
             items.push(self.expr(&mut children)?);
         }

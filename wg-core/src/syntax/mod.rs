@@ -9,6 +9,7 @@ mod outline;
 mod slips;
 pub(crate) mod spelling;
 pub(crate) mod tree;
+mod usual;
 pub(crate) mod walk;
 mod words;
 
@@ -81,11 +82,12 @@ impl<'a> Text<'a> {
 
     fn parse_file(self, rule: Rule, report: &mut Report) -> Parsed<File<'a>> {
         let pairs = self.pairs(rule, self.all)?;
-        if pairs.clone().all(|pair| pair.as_rule() != Rule::graph_end) {
-            self.check_strings_end()?;
-        }
-        let defined = DefinedNames::of(&pairs);
+        let has_end = pairs.clone().any(|pair| pair.as_rule() == Rule::graph_end);
+        let (defined, before) = (DefinedNames::of(&pairs), report.clone());
         let file = Reader::new(self, &defined, report).file(pairs, rule == Rule::graph_file)?;
+        if !has_end && report.error_count() > before.error_count() {
+            self.check_strings_end().inspect_err(|_| *report = before)?;
+        }
         Ok(File { defined, ..file })
     }
 
@@ -99,7 +101,8 @@ impl<'a> Text<'a> {
     }
 
     fn comments(self, pairs: &Pairs) -> Vec<Span> {
-        if !self.all.contains('#') && !self.all.contains("//") {
+        // Looking for one character is much quicker than for two.
+        if !(self.all.contains('#') || self.all.contains('/') && self.all.contains("//")) {
             return Vec::new();
         }
         let comments = pairs.clone().flatten().filter(|pair| pair.as_rule() == Rule::comment);

@@ -1,5 +1,7 @@
 //! The names that the text gives to the graph: of inputs, constants, results and outputs.
 
+use std::borrow::Cow;
+
 use super::constants::STEPS_PER_DECLARATION;
 use super::nodes::{Argument, Called, Pending, id_of};
 use super::origins::Site;
@@ -12,12 +14,8 @@ use crate::syntax::tree::{Assignment, Declaration, Expr, Name, Output, Pattern, 
 
 impl<'t> Evaluator<'t> {
     /// The name for a graph value that is about to be defined.
-    fn new_name(&mut self, written: &'t Name<'t>) -> Eval<String> {
-        let name = self
-            .string(written)
-            .inspect_err(|_| self.unresolved.has_skipped = true)?
-            .0
-            .into_owned();
+    fn new_name(&mut self, written: &'t Name<'t>) -> Eval<Cow<'t, str>> {
+        let (name, _) = self.string(written).inspect_err(|_| self.unresolved.has_skipped = true)?;
         if self.program.is_flat {
             return Ok(name);
         }
@@ -57,16 +55,16 @@ impl<'t> Evaluator<'t> {
         // The builder would say so too, but an unchecked graph must not lose one either.
         let is_repeated = !self.is_checked()
             && if section == Section::Inputs {
-                json.inputs.contains_key(&name)
+                json.inputs.contains_key(&*name)
             } else {
-                json.consts.contains_key(&name)
+                json.consts.contains_key(&*name)
             };
         let declared = match section {
             _ if is_repeated => {
                 Err(self.fail(repeated(Code::DuplicateName, "defined", &name, span, span)))
             }
-            Section::Inputs => self.add_input(name.clone(), declaration),
-            _ => self.add_constant(name.clone(), declaration),
+            Section::Inputs => self.add_input((*name).to_owned(), declaration),
+            _ => self.add_constant((*name).to_owned(), declaration),
         };
         declared.inspect_err(|_| self.builder.refuse(&name))
     }
@@ -85,13 +83,15 @@ impl<'t> Evaluator<'t> {
 
     /// `y = ...;` or `[a, b] = ...;`, where no name is a variable.
     pub(super) fn define(&mut self, Assignment { pattern, value }: &'t Assignment<'t>) -> Eval<()> {
-        let names =
-            Vec::from_iter(pattern.targets.iter().map(|target| self.new_name(&target.name)));
-        let names = names
-            .into_iter()
-            .collect::<Eval<Vec<_>>>()
-            .inspect_err(|_| self.skip_targets(pattern))?;
-        self.namer.target = names[0].clone().into();
+        let mut names = Vec::with_capacity(pattern.targets.len());
+        for target in &pattern.targets {
+            names.extend(self.new_name(&target.name).ok());
+        }
+        if names.len() < pattern.targets.len() {
+            self.skip_targets(pattern);
+            return Err(Failed);
+        }
+        self.namer.target = names[0].clone();
         let called = match value {
             Expr::Call(call) => self.call(call, &pattern.targets, Some(names.len())),
             // There, even `inf` and `f32` are names.
@@ -137,11 +137,12 @@ impl<'t> Evaluator<'t> {
         &mut self,
         mut pending: Pending,
         pattern: &'t Pattern<'t>,
-        names: &[String],
+        names: &[Cow<str>],
     ) -> Eval<()> {
         let node = pending.call.node();
-        node.id.clone_from(&names[0]);
-        node.outputs = pattern.is_bracketed.then(|| names.to_vec());
+        node.id = (*names[0]).to_owned();
+        node.outputs =
+            pattern.is_bracketed.then(|| names.iter().map(|name| (**name).to_owned()).collect());
         let results = self.builder.add_node(pending.call, Naming::Written);
         for ((id, target), name) in results.zip(&pattern.targets).zip(names) {
             self.assert_type(id, target, name)?;

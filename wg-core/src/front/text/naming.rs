@@ -58,12 +58,14 @@ impl Evaluator<'_> {
 
     pub(super) fn fresh_name(&mut self, stem: String) -> String {
         let written = self.namer.written.get_or_init(|| written_names(self.program.main()));
-        let mut counter = self.namer.counters.get(&stem).copied().unwrap_or(0);
+        let mut name = format!("{stem}__");
+        let (length, counter) = (name.len(), self.namer.counters.entry(stem).or_default());
         loop {
-            counter += 1;
-            let name = format!("{stem}__{counter}");
-            if !written.contains(&*name) && self.is_free(&name) {
-                self.namer.counters.insert(stem, counter);
+            *counter += 1;
+            name.truncate(length);
+            name += &counter.to_string();
+            let is_taken = written.contains(&*name) || self.namer.reserved.contains(&name);
+            if !is_taken && matches!(self.builder.find(&name), Lookup::Unknown) {
                 return name;
             }
         }
@@ -90,8 +92,8 @@ fn prefix<'f>(frame: &'f Frame) -> &'f str {
 fn joined(start: &str, end: &str) -> String {
     let separator = if start.is_empty() || end.is_empty() { "" } else { "_" };
     match start.len() + end.len() < MAX_STEM {
-        true => [start, separator, end].concat(),
-        false => [start, separator, end].into_iter().flat_map(str::chars).take(MAX_STEM).collect(),
+        true => String::with_capacity(start.len() + 1 + end.len()) + start + separator + end,
+        false => start.chars().chain(separator.chars()).chain(end.chars()).take(MAX_STEM).collect(),
     }
 }
 

@@ -1,7 +1,5 @@
 //! Turns a call of an operator, or a sign between tensors, into a node.
 
-use std::borrow::Cow;
-
 use serde_json::Map;
 
 use super::origins::{NodeSite, Site};
@@ -23,14 +21,13 @@ pub(super) struct Argument<'t> {
 }
 
 /// How messages refer to an argument.
-#[derive(Clone, Copy)]
 enum Shown<'t> {
     /// By the graph value's own name.
     Own,
     Written,
     Call(&'t str),
-    /// As this item of the list that is written.
-    Item(usize),
+    /// As an item of the list that is written: `parts[2]`.
+    Item(String),
 }
 
 impl Argument<'_> {
@@ -144,11 +141,12 @@ impl<'t> Evaluator<'t> {
                         if position == 0 || !list.items.is_empty() =>
                     {
                         self.spend_values(list.items.len(), span)?;
-                        let items = list.items.iter().cloned().enumerate();
+                        let (items, written) =
+                            (list.items.iter().cloned().enumerate(), clip(self.source(span)));
                         operands.extend(items.map(|(index, value)| Argument {
                             value,
                             span,
-                            shown: Shown::Item(index),
+                            shown: Shown::Item(format!("{written}[{index}]")),
                         }));
                     }
                     operand => operands.push(operand),
@@ -334,21 +332,13 @@ impl<'t> Evaluator<'t> {
 
         site.operands = operands.iter().map(|operand| operand.span).collect();
         let origin = self.origin(Site::Node(site));
-        let positional = operands
-            .iter()
-            .enumerate()
-            .map(|(position, operand)| (Part::Operand(position), operand));
-        let all = positional.chain(named.iter().map(|(key, operand)| (Part::Value(key), operand)));
-        let labelled =
-            Vec::from_iter(all.map(|(part, operand)| (part, operand, self.written_name(operand))));
-        let uses = Vec::from_iter(labelled.iter().map(|(part, operand, written)| Use {
-            value: id_of(&operand.value),
-            part: *part,
-            label: match operand.shown {
-                Shown::Call(name) => Some(Label::Call(name)),
-                _ => written.as_deref().map(Label::Name),
-            },
-        }));
+        let mut uses = Vec::with_capacity(operands.len() + named.len());
+        for (position, operand) in operands.iter().enumerate() {
+            uses.push(self.use_of(operand, Part::Operand(position)));
+        }
+        for (key, operand) in &named {
+            uses.push(self.use_of(operand, Part::Value(key)));
+        }
         let node = Node { id: String::new(), op: name.to_owned(), inputs, options, outputs: None };
         Ok(Pending { call: self.builder.check_call(node, op, &uses, names, origin), op, span })
     }
@@ -375,14 +365,20 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    /// What the text calls an operand, if that is not the graph value's own name.
-    fn written_name(&self, operand: &Argument) -> Option<Cow<'t, str>> {
-        let (id, written) = (id_of(&operand.value)?, self.source(operand.span));
-        match operand.shown {
-            Shown::Written if *self.builder.graph()[id].name != *written => Some(written.into()),
-            Shown::Item(index) => Some(format!("{}[{index}]", clip(written)).into()),
-            _ => None,
-        }
+    fn use_of<'a>(&self, operand: &'a Argument<'t>, part: Part<'static>) -> Use<'a> {
+        let value = id_of(&operand.value);
+        let label = match &operand.shown {
+            Shown::Own => None,
+            Shown::Call(name) => Some(Label::Call(name)),
+            Shown::Item(item) => Some(Label::Name(item)),
+            Shown::Written => {
+                let written = self.source(operand.span);
+                value
+                    .filter(|id| *self.builder.graph()[*id].name != *written)
+                    .map(|_| Label::Name(written))
+            }
+        };
+        Use { value, part, label }
     }
 }
 

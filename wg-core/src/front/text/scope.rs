@@ -1,7 +1,7 @@
 //! The parameters and variables that an expression can see.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::value::{Reach, Value};
 use crate::front::glossary::Trace;
@@ -18,12 +18,26 @@ pub(super) struct Variable<'t> {
 pub(super) struct Scope<'t> {
     /// In the order in which they are written.
     pub parameters: Vec<Variable<'t>>,
-    parameter_indices: BTreeMap<&'t str, usize>,
-    /// Those of every open block, each with the index of the one that it shadows.
-    variables: Vec<(Variable<'t>, Option<usize>)>,
-    latest: BTreeMap<&'t str, usize>,
+    variables: Vec<Bound<'t>>,
+    /// Each name that has ever been bound has a place in `meanings`, so a block ends with no lookup.
+    places: HashMap<&'t str, usize>,
+    meanings: Vec<Meaning>,
     inside: Inside<'t>,
     pub trace: Option<&'t RefCell<Trace>>,
+}
+
+/// A variable of a block that is open.
+struct Bound<'t> {
+    variable: Variable<'t>,
+    place: usize,
+    shadowed: Option<usize>,
+}
+
+/// The newest variable and the parameter that have one name, by their indices.
+#[derive(Clone, Copy, Default)]
+struct Meaning {
+    variable: Option<usize>,
+    parameter: Option<usize>,
 }
 
 /// The function that is running, if any is.
@@ -68,56 +82,71 @@ impl<'t> Scope<'t> {
         }
     }
 
+    fn place(&mut self, name: &'t Name<'t>) -> usize {
+        let place = *self.places.entry(&name.text).or_insert(self.meanings.len());
+        if place == self.meanings.len() {
+            self.meanings.push(Meaning::default());
+        }
+        place
+    }
+
+    /// Without a variable that is out of sight.
+    fn meaning(&self, name: &str) -> Meaning {
+        let Some(&place) = self.places.get(name) else {
+            return Meaning::default();
+        };
+        let Meaning { variable, parameter } = self.meanings[place];
+        Meaning {
+            variable: variable.filter(|index| *index >= self.inside.first_variable),
+            parameter,
+        }
+    }
+
     pub(super) fn add_parameter(&mut self, name: &'t Name<'t>, value: Value) {
         self.record(name, &value);
-        self.parameter_indices.insert(&name.text, self.parameters.len());
+        let place = self.place(name);
+        self.meanings[place].parameter = Some(self.parameters.len());
         self.parameters.push(Variable { name, value });
     }
 
     /// Where the graph has a parameter of this name, whether or not that can be seen from here.
     pub(super) fn parameter_span(&self, name: &str) -> Option<Span> {
-        Some(self.parameters[*self.parameter_indices.get(name)?].name.span)
+        Some(self.parameters[self.meaning(name).parameter?].name.span)
     }
 
     /// A variable, or else a parameter.
     pub(super) fn find(&self, name: &str) -> Option<&Variable<'t>> {
-        match self.index(name) {
-            Some(index) => Some(&self.variables[index].0),
-            None if self.parameters.is_empty() || self.reach() == Reach::Nothing => None,
-            None => Some(&self.parameters[*self.parameter_indices.get(name)?]),
+        match self.meaning(name) {
+            Meaning { variable: Some(index), .. } => Some(&self.variables[index].variable),
+            _ if self.reach() == Reach::Nothing => None,
+            Meaning { parameter, .. } => Some(&self.parameters[parameter?]),
         }
-    }
-
-    fn index(&self, name: &str) -> Option<usize> {
-        if !self.has_variables() {
-            return None;
-        }
-        self.latest.get(name).copied().filter(|index| *index >= self.inside.first_variable)
     }
 
     pub(super) fn is_variable(&self, name: &str) -> bool {
-        self.index(name).is_some()
+        self.meaning(name).variable.is_some()
     }
 
     /// Does nothing unless `name` is a variable.
     pub(super) fn assign(&mut self, name: &str, value: Value) {
-        if let Some(index) = self.index(name) {
-            self.record(self.variables[index].0.name, &value);
-            self.variables[index].0.value = value;
+        if let Some(index) = self.meaning(name).variable {
+            self.record(self.variables[index].variable.name, &value);
+            self.variables[index].variable.value = value;
         }
     }
 
     pub(super) fn bind(&mut self, name: &'t Name<'t>, value: Value) {
         if name.text != "_" {
             self.record(name, &value);
-            let shadowed = self.latest.insert(&name.text, self.variables.len());
-            self.variables.push((Variable { name, value }, shadowed));
+            let place = self.place(name);
+            let shadowed = self.meanings[place].variable.replace(self.variables.len());
+            self.variables.push(Bound { variable: Variable { name, value }, place, shadowed });
         }
     }
 
     /// The variables in sight, the oldest first.
     pub(super) fn variables(&self) -> impl DoubleEndedIterator<Item = &Variable<'t>> {
-        self.variables[self.inside.first_variable..].iter().map(|(variable, _)| variable)
+        self.variables[self.inside.first_variable..].iter().map(|bound| &bound.variable)
     }
 
     /// The names in sight, the newest first.
@@ -133,12 +162,9 @@ impl<'t> Scope<'t> {
 
     pub(super) fn close(&mut self, opened: usize) {
         while self.variables.len() > opened
-            && let Some((Variable { name, .. }, shadowed)) = self.variables.pop()
+            && let Some(Bound { place, shadowed, .. }) = self.variables.pop()
         {
-            match shadowed {
-                Some(index) => self.latest.insert(&name.text, index),
-                None => self.latest.remove(&*name.text),
-            };
+            self.meanings[place].variable = shadowed;
         }
     }
 
