@@ -19,6 +19,8 @@ fn statements() {
         ("for i in range(4) {}", "`0..n`"),
         ("let h = x.reshape([8]);", "write `reshape(x, ...)`"),
         ("let n = log2(8);", "unknown operator `log2`"),
+        ("let h = project(x, \"fc.1\", f32, [2, 4], out = f16);", "`use` a file"),
+        ("let [q, k] = heads(x, \"h\"); let n = q.shape[0] + 1;", "`use` a file"),
         ("let n = x.shape.len();", "write `len(x.shape)`"),
         ("let n = x.size(0);", "`x.shape`"),
         ("let n = x.rank;", "`len(x.shape)`"),

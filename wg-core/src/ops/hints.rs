@@ -40,7 +40,9 @@ pub(crate) fn unknown_op(site: &Site, speller: &mut Speller) -> Diagnostic {
     }
     let by_spelling = speller.nearest(&squashed, all().map(|op| op.name));
     match by_habit.map(|op| op.name).or(by_spelling) {
-        None => error.advise("for an operator that only your runtime has, add `allow(unknown_op)`"),
+        None => error
+            .advise("graph text can define it with `fn`, or `use` a file that does")
+            .note("`allow(unknown_op)` keeps an operator that only your runtime has"),
         meant => error.suggest(meant),
     }
 }

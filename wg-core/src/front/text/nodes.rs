@@ -125,8 +125,19 @@ impl<'t> Evaluator<'t> {
     ) -> Eval<Called> {
         let (op, mut operands) =
             (ops::find(&call.name.text), Vec::with_capacity(call.positional.len()));
+        // Then the name is the mistake, and the builder says so.
+        let is_refused =
+            op.is_none() && self.is_checked() && !self.builder.report.allows(Code::UnknownOp);
+        // A function may be meant, and that takes values of any kind.
+        let takes_any = is_refused && !self.program.is_flat;
         for (position, expr) in call.positional.iter().enumerate() {
             match expr {
+                _ if takes_any => {
+                    let value = self.eval(expr).unwrap_or(Value::Failed);
+                    if !matches!(value, Value::Text(..)) {
+                        operands.push(Argument { value, span: expr.span(), shown: shown(expr) });
+                    }
+                }
                 // In `reshape(x, [])` the list is an argument that would vanish.
                 Expr::List(items, _)
                     if (position == 0 || !items.is_empty())
@@ -156,8 +167,7 @@ impl<'t> Evaluator<'t> {
         if let Some(value) = self.fold(call, &operands) {
             return value.map(Called::Value);
         }
-        // The name is the mistake, and the builder says so.
-        if op.is_none() && self.is_checked() && !self.builder.report.allows(Code::UnknownOp) {
+        if is_refused {
             operands.retain(Argument::is_operand);
         }
         let site = NodeSite {
