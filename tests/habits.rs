@@ -3,7 +3,7 @@
 mod common;
 
 use common::graph;
-use webnn_wg::{Options, check_with};
+use webnn_wg::{Options, check_file, check_with};
 
 fn assert_one_error(text: &str, mention: &str) {
     let errors = check_with(text, &Options::new().root("examples/models")).unwrap_err();
@@ -63,6 +63,38 @@ fn items_of_the_graph() {
     for (habit, mention) in habits {
         let whole = graph("x: f32[2];", "", "y = x;");
         assert_one_error(&whole.replace("outputs {", &format!("{habit} outputs {{")), mention);
+    }
+}
+
+/// Each slip is one change to a line of the example decoder or of its layers.
+#[test]
+fn a_slip_in_a_model_has_no_echo() {
+    let slips = [
+        (
+            "concat([\"past.{i}.value\", v], axis = 2);",
+            "concat([\"past.{i}.value\", v], axis = 2;",
+            "`)`",
+        ),
+        ("\"past.{i}.value\": T", "\"past.{i}.value\" T", "expected `:`"),
+        ("T, WORDS, WIDTH), input_ids", "T WORDS, WIDTH), input_ids", "expected `,`"),
+        ("fn swiglu(x, name) {", "fn swiglu(x, name)", "expected `{`"),
+        ("fn rotate(x, rotations) {", "fn rotate(x, rotations)", "expected `{`"),
+        ("x.dtype, out) } else", "x.dtype, out) else", "this `{` has no closing `}`"),
+        ("let [batch, heads, length,", "[batch, heads, length,", "start the statement with `let`"),
+    ];
+    let files = [
+        ("model.webnn", include_str!("../examples/models/smollm2.webnn")),
+        ("layers.webnn", include_str!("../examples/models/layers.webnn")),
+    ];
+    for (right, wrong, mention) in slips {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            std::fs::write(folder.path().join(name), text.replacen(right, wrong, 1)).unwrap();
+        }
+        let options = Options::new().set("LAYERS", 2);
+        let errors = check_file(folder.path().join("model.webnn"), &options).unwrap_err();
+        let said = errors.to_string();
+        assert!(errors.errors().count() == 1 && said.contains(mention), "{wrong}:\n{said}");
     }
 }
 

@@ -1,5 +1,6 @@
 //! Text to a spanned syntax tree.
 
+mod balance;
 mod children;
 mod expressions;
 mod flat;
@@ -82,12 +83,13 @@ impl<'a> Text<'a> {
 
     fn parse_file(self, rule: Rule, report: &mut Report) -> Parsed<File<'a>> {
         let pairs = self.pairs(rule, self.all)?;
-        let has_end = pairs.clone().any(|pair| pair.as_rule() == Rule::graph_end);
-        let (defined, before) = (DefinedNames::of(&pairs), report.clone());
-        let file = Reader::new(self, &defined, report).file(pairs, rule == Rule::graph_file)?;
-        if !has_end && report.error_count() > before.error_count() {
-            self.check_strings_end().inspect_err(|_| *report = before)?;
+        let (defined, mut slips) = (DefinedNames::of(&pairs), report.alike());
+        let file = Reader::new(self, &defined, &mut slips).file(pairs, rule == Rule::graph_file);
+        if file.is_ok() && slips.has_errors() {
+            self.check_balance(&slips)?;
         }
+        report.absorb(slips);
+        let file = file?;
         Ok(File { defined, ..file })
     }
 
@@ -107,25 +109,6 @@ impl<'a> Text<'a> {
         }
         let comments = pairs.clone().flatten().filter(|pair| pair.as_rule() == Rule::comment);
         comments.map(|comment| self.span(comment.as_str())).collect()
-    }
-
-    /// A missing quote pairs up all later ones wrongly, so no other error would make sense.
-    fn check_strings_end(self) -> Parsed<()> {
-        let mut first_to_cross_a_line = None;
-        for pair in self.pairs(Rule::strings, self.all)? {
-            match pair.as_rule() {
-                Rule::string if pair.as_str().contains('\n') => {
-                    first_to_cross_a_line.get_or_insert(pair.as_str());
-                }
-                Rule::endless_string => {
-                    let quote = &first_to_cross_a_line.unwrap_or(pair.as_str())[..1];
-                    let error = Diagnostic::new(Code::Syntax, "this string has no closing `\"`");
-                    return Err(error.at(self.span(quote)));
-                }
-                _ => {}
-            }
-        }
-        Ok(())
     }
 
     /// The tokens from `offset` on, comments included. Each is read on demand.

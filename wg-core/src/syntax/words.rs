@@ -30,11 +30,10 @@ struct Template {
 /// A word's parts, each with what follows it: `/`, `..`, or nothing.
 pub(super) type Parts<'a> = Vec<(&'a str, &'a str)>;
 
-impl DefinedNames {
-    pub(super) fn of(pairs: &Pairs) -> Self {
+impl<'a> FromIterator<&'a str> for DefinedNames {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(written: I) -> Self {
         let mut names = Self::default();
-        for pair in pairs.clone().flatten().filter(|pair| pair.as_rule() == Rule::new_name) {
-            let name = inside_quotes(pair.as_str());
+        for name in written {
             names.has_compound |= joints(name).next().is_some();
             if let (Some((start, _)), Some((_, end))) =
                 (name.split_once('{'), name.rsplit_once('}'))
@@ -45,6 +44,13 @@ impl DefinedNames {
             names.exact.insert(name.to_owned());
         }
         names
+    }
+}
+
+impl DefinedNames {
+    pub(super) fn of(pairs: &Pairs) -> Self {
+        let new = pairs.clone().flatten().filter(|pair| pair.as_rule() == Rule::new_name);
+        new.map(|pair| inside_quotes(pair.as_str())).collect()
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {

@@ -85,11 +85,7 @@ impl<'t> Evaluator<'t> {
     pub(super) fn define(&mut self, Assignment { pattern, value }: &'t Assignment<'t>) -> Eval<()> {
         let mut names = Vec::with_capacity(pattern.targets.len());
         for target in &pattern.targets {
-            names.extend(self.new_name(&target.name).ok());
-        }
-        if names.len() < pattern.targets.len() {
-            self.skip_targets(pattern);
-            return Err(Failed);
+            names.push(self.new_name(&target.name).inspect_err(|_| self.skip_targets(pattern))?);
         }
         self.namer.target = names[0].clone();
         let called = match value {

@@ -135,6 +135,12 @@ impl<'t> Evaluator<'t> {
 
     fn assign(&mut self, assignment: &'t Assignment<'t>) -> Eval<()> {
         let targets = &assignment.pattern.targets;
+        for Target { name, .. } in targets {
+            let broken = &self.unresolved.broken_variables;
+            if name.as_word().is_some_and(|word| broken.contains(word)) {
+                self.scope.bind(name, Value::Failed);
+            }
+        }
         let is_variable = |target: &Target| {
             target.name.as_word().is_some_and(|word| self.scope.is_variable(word))
         };
@@ -306,14 +312,19 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    /// An item that did not parse may have changed any variable that it starts with.
+    /// An item that did not parse may have made or changed any variable that it starts with.
     fn broken(&mut self, span: Span, out: &mut Vec<Value>) {
         out.push(Value::Failed);
         self.unresolved.has_skipped |= self.source(span).contains('{');
         let tokens = self.program.text(span.file).lex(span.start).take(16);
+        let mut is_binding = false;
         for token in tokens
             .take_while(|token| token.span.end <= span.end && !matches!(token.text, "=" | "("))
         {
+            if is_binding && token.rule == Rule::word {
+                self.unresolved.broken_variables.insert(token.text);
+            }
+            is_binding |= token.text == "let";
             self.scope.assign(token.text, Value::Failed);
         }
     }

@@ -12,6 +12,7 @@ use crate::front::names::used_before_definition;
 use crate::graph::{Lookup, ValueId};
 use crate::model::{DataType, Number};
 use crate::source::Span;
+use crate::syntax::DefinedNames;
 use crate::syntax::tree::{File, ItemKind, Name, Piece};
 
 /// Fields in a row that are taken off a word, as in `x.shape`.
@@ -24,8 +25,10 @@ const MAX_CANDIDATES: usize = 256;
 pub(super) struct Unresolved<'t> {
     /// After an error, some statements did not run.
     pub has_skipped: bool,
+    /// What a `let` that did not parse would have made.
+    pub broken_variables: HashSet<&'t str>,
     /// Names in text that did not parse.
-    broken: OnceCell<HashSet<&'t str>>,
+    broken: OnceCell<DefinedNames>,
     /// Where each name that is certain to be defined is first.
     definitions: OnceCell<HashMap<&'t str, Span>>,
 }
@@ -211,8 +214,10 @@ impl<'t> Evaluator<'t> {
         let broken = self.unresolved.broken.get_or_init(|| {
             self.program.files().flat_map(|file| &file.skipped_names).copied().collect()
         });
-        broken.contains(name)
-            || self.unresolved.has_skipped && self.program.file(span.file).defined.may_have(name)
+        // A string can carry the name of a graph value into a used file.
+        let files = [self.program.file(span.file), self.program.main()];
+        broken.may_have(name)
+            || self.unresolved.has_skipped && files.iter().any(|file| file.defined.may_have(name))
     }
 
     pub(super) fn unknown(
