@@ -11,6 +11,11 @@ use common::user_crate::UserCrate;
 
 const CAP: &str = "ulimit -v 2097152; export MALLOC_ARENA_MAX=2;";
 
+/// These take the longest, in code that all forms share, so they run only where rustc takes its
+/// part of the memory too.
+const AS_TOKENS_ONLY: [&str; 4] =
+    ["unknown names", "uneven loops", "doubling calls", "large tests"];
+
 fn repeated(count: usize, item: impl Fn(usize) -> String) -> String {
     (0..count).map(item).collect()
 }
@@ -136,6 +141,9 @@ fn each_gets_its_answer() {
             ("run time", "./checker", String::new()),
             ("file", "cargo check -q", "include_wg!(\"g.webnn\")".into()),
         ];
+        if AS_TOKENS_ONLY.contains(&name) {
+            forms.clear();
+        }
         // rustc's own lexer refuses unclosed brackets, and overflows its stack on deep ones.
         if !name.starts_with("nested") && name != "unclosed" {
             forms.push(("tokens", "cargo check -q", format!("wg! {{ {text} }}")));
