@@ -141,10 +141,16 @@ pub fn editor() -> Outcome {
     let copy =
         |i| format!("webnn_wg::wg! {{ {} }}, ", text.replace("\"smollm2\"", &format!("\"{i}\"")));
     let copies = |count| program(&format!("vec![{}]", String::from_iter((0..count).map(copy))), 1);
-    let programs = [copies(1), copies(1 + COPIES)];
-    let [one, all] = added(&user, &programs)?;
-    let in_editor = macro_server(&user, &programs[1])? - macro_server(&user, &programs[0])?;
+    let (one, all) = (copies(1), copies(1 + COPIES));
     let each = |seconds| seconds / f64::from(COPIES);
-    as_long("SmolLM2 inline, under rust-analyzer", each(in_editor), "under rustc", each(all - one));
+    let mut rounds = [[0.0; 2]; ROUNDS];
+    for round in &mut rounds {
+        *round = [
+            each(macro_server(&user, &all)? - macro_server(&user, &one)?),
+            each(check(&user, &all)?.seconds - check(&user, &one)?.seconds),
+        ];
+    }
+    let [in_editor, in_build] = table::medians(&rounds);
+    as_long("SmolLM2 inline, under rust-analyzer", in_editor, "under rustc", in_build);
     Ok(())
 }
