@@ -3,7 +3,7 @@
 mod common;
 
 use common::graph;
-use webnn_wg::{Options, check_file, check_with};
+use webnn_wg::{Diagnostics, Options, check_file, check_with};
 
 fn assert_one_error(text: &str, mention: &str) {
     let errors = check_with(text, &Options::new().root("examples/models")).unwrap_err();
@@ -15,6 +15,10 @@ fn assert_one_error(text: &str, mention: &str) {
 fn statements() {
     let habits = [
         ("h = relu(x); h = h + 1;", "made with `let`"),
+        ("let n = area(2, 4); let h = reshape(x, newShape = [n]);", "unknown operator `area`"),
+        ("let parts = halves(x); let [a, b] = parts;", "unknown operator `halves`"),
+        ("let n = 2; require(n == 2);", "unknown operator `require`"),
+        ("let h = x; for i in 0..2 { h = relu(h);", "missing `}`"),
         ("print(3);", "assert(false"),
         ("for i in range(4) {}", "`0..n`"),
         ("let h = x.reshape([8]);", "write `reshape(x, ...)`"),
@@ -53,6 +57,7 @@ fn items_of_the_graph() {
     let habits = [
         ("pub fn f(x) { x }", "there is no `pub`"),
         ("fn f(x) { for i in 0..2 { continue; } x }", "there is no `continue`"),
+        ("fn (x) { x }", "expected the function's name, found `(`"),
         ("use layers::*;", "a path in quotes"),
         ("use \"tiny.webnn\";", "but this is a graph"),
         ("test a {}", "the test's name in quotes"),
@@ -66,7 +71,20 @@ fn items_of_the_graph() {
     }
 }
 
-/// Each slip is one change to a line of the example decoder or of its layers.
+const MODEL: [(&str, &str); 2] = [
+    ("model.webnn", include_str!("../examples/models/smollm2.webnn")),
+    ("layers.webnn", include_str!("../examples/models/layers.webnn")),
+];
+
+/// Checks the example decoder and its layers, after `change` has seen each file's name and text.
+fn errors_in_model(change: impl Fn(&str, &str) -> String) -> Diagnostics {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in MODEL {
+        std::fs::write(folder.path().join(name), change(name, text)).unwrap();
+    }
+    check_file(folder.path().join("model.webnn"), &Options::new().set("LAYERS", 2)).unwrap_err()
+}
+
 #[test]
 fn a_slip_in_a_model_has_no_echo() {
     let slips = [
@@ -82,19 +100,32 @@ fn a_slip_in_a_model_has_no_echo() {
         ("x.dtype, out) } else", "x.dtype, out) else", "this `{` has no closing `}`"),
         ("let [batch, heads, length,", "[batch, heads, length,", "start the statement with `let`"),
     ];
-    let files = [
-        ("model.webnn", include_str!("../examples/models/smollm2.webnn")),
-        ("layers.webnn", include_str!("../examples/models/layers.webnn")),
-    ];
     for (right, wrong, mention) in slips {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, text) in files {
-            std::fs::write(folder.path().join(name), text.replacen(right, wrong, 1)).unwrap();
-        }
-        let options = Options::new().set("LAYERS", 2);
-        let errors = check_file(folder.path().join("model.webnn"), &options).unwrap_err();
+        let errors = errors_in_model(|_, text| text.replacen(right, wrong, 1));
         let said = errors.to_string();
         assert!(errors.errors().count() == 1 && said.contains(mention), "{wrong}:\n{said}");
+    }
+}
+
+#[test]
+fn a_missing_brace_is_one_error_that_shows_its_block() {
+    let indentation = |line: &str| line.len() - line.trim_start().len();
+    for (file, text) in MODEL {
+        let lines = Vec::from_iter(text.lines());
+        for (at, line) in lines.iter().enumerate().filter(|(_, line)| line.ends_with('}')) {
+            let mut changed = lines.clone();
+            changed[at] = &line[..line.len() - 1];
+            let errors = errors_in_model(|name, text| match name == file {
+                true => changed.join("\n"),
+                false => text.to_owned(),
+            });
+            let opening = lines[..=at]
+                .iter()
+                .rfind(|other| other.contains('{') && indentation(other) == indentation(line));
+            let said = errors.to_string();
+            let shows_block = said.contains(opening.unwrap().trim_end_matches(['}', ' ']));
+            assert!(errors.errors().count() == 1 && shows_block, "{file}:{}:\n{said}", at + 1);
+        }
     }
 }
 

@@ -50,10 +50,17 @@ impl<'a> Reader<'a, '_> {
                 let between = &self.text.all[self.skipped_to.clamp(span.start, span.end)..span.end];
                 let has_own =
                     !between.trim().is_empty() || self.text.all[..self.skipped_to].ends_with(';');
-                if has_own && !self.has_unclosed_body {
+                if has_own && self.unclosed_body.is_none() {
                     self.report.add(self.slips.unclosed_body(owner, span.end));
                 }
-                self.has_unclosed_body = true;
+                self.unclosed_body.get_or_insert(span);
+                // An `if` or a `for` may have taken it, along with items that are not its own.
+                if let Some(last) = items.last_mut()
+                    && matches!(last.kind, ItemKind::If(_) | ItemKind::For(_))
+                {
+                    last.kind = ItemKind::Broken;
+                    self.skip(last.span);
+                }
             } else if ending == Ending::RanOn {
                 self.skip(self.span(&pair));
                 ending =

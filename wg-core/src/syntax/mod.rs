@@ -84,9 +84,11 @@ impl<'a> Text<'a> {
     fn parse_file(self, rule: Rule, report: &mut Report) -> Parsed<File<'a>> {
         let pairs = self.pairs(rule, self.all)?;
         let (defined, mut slips) = (DefinedNames::of(&pairs), report.alike());
-        let file = Reader::new(self, &defined, &mut slips).file(pairs, rule == Rule::graph_file);
+        let mut reader = Reader::new(self, &defined, &mut slips);
+        let file = reader.file(pairs, rule == Rule::graph_file);
+        let unclosed_body = reader.unclosed_body;
         if file.is_ok() && slips.has_errors() {
-            self.check_balance(&slips)?;
+            self.check_balance(rule, &slips, unclosed_body)?;
         }
         report.absorb(slips);
         let file = file?;

@@ -21,8 +21,8 @@ pub(super) struct Reader<'a, 'r> {
     unquoted_names: HashSet<&'a str>,
     /// Where the last item that was left out ends.
     pub skipped_to: usize,
-    /// A block's brace is missing, so the graph's may seem to be.
-    pub has_unclosed_body: bool,
+    /// The first block whose brace is missing. The graph's may then seem to be.
+    pub unclosed_body: Option<Span>,
 }
 
 impl<'a, 'r> Reader<'a, 'r> {
@@ -35,11 +35,11 @@ impl<'a, 'r> Reader<'a, 'r> {
             skipped_names: Vec::new(),
             unquoted_names: HashSet::new(),
             skipped_to: 0,
-            has_unclosed_body: false,
+            unclosed_body: None,
         }
     }
 
-    pub(super) fn file(mut self, pairs: Pairs<'a>, is_graph: bool) -> Parsed<File<'a>> {
+    pub(super) fn file(&mut self, pairs: Pairs<'a>, is_graph: bool) -> Parsed<File<'a>> {
         let (comments, mut header, mut items) = (self.text.comments(&pairs), None, Vec::new());
         let (mut end, mut has_excess): (Option<Span>, _) = (None, false);
         // After a slip in the outline, a missing last brace is only its echo.
@@ -74,19 +74,19 @@ impl<'a, 'r> Reader<'a, 'r> {
                 }
             }
         }
-        if end.is_none() && is_sound && !self.has_unclosed_body {
+        if end.is_none() && is_sound && self.unclosed_body.is_none() {
             self.report.add(self.slips.unclosed_graph());
+            self.unclosed_body = Some(self.text.span(self.text.all));
         }
-        let Self { text, skipped_names, .. } = self;
         Ok(File {
-            text,
+            text: self.text,
             header,
             sections: super::tree::section_indices(&items),
             items,
             end,
             comments,
             defined: DefinedNames::default(),
-            skipped_names,
+            skipped_names: std::mem::take(&mut self.skipped_names),
         })
     }
 

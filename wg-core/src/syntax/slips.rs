@@ -13,6 +13,7 @@ const INITIALIZERS: &str =
     "a constant takes `@weights(\"name\")`, `@scalar(0)`, `@values([1, 2])` or `@bytes([0, 255])`";
 const TEST_ANNOTATIONS: &str =
     "a test takes `@ulp(1)`, `@atol(1e-5)`, `@rtol(1e-3)`, `@tensors(\"path\")` or `@error(code)`";
+const FUNCTION: &str = "a function looks like `fn f(x, k = 2) { ... }`";
 pub(super) const DECLARATION: &str =
     "a declaration looks like `x: f32[1, 4];`, or `x: f32[];` for a scalar";
 pub(super) const STATEMENT: &str =
@@ -47,9 +48,7 @@ impl<'a> Slips<'a> {
                 "@ulp" | "@atol" | "@rtol" | "@tensors" | "@error" => TEST_ANNOTATIONS,
                 _ => INITIALIZERS,
             }),
-            Rule::no_parameters => {
-                expected("`(`").advise("a function looks like `fn f(x, k = 2) { ... }`")
-            }
+            Rule::no_parameters => expected("`(`").advise(FUNCTION),
             Rule::no_in if found == "," => expected("`in`").advise(PATTERN),
             Rule::no_in => expected("`in`").advise("a loop looks like `for i in 0..4 { ... }`"),
             Rule::no_body if self.0.at(span).starts_with("->") => {
@@ -179,6 +178,7 @@ impl<'a> Slips<'a> {
                     .expected("a path in quotes", after)
                     .advise("write `use \"layers.webnn\";`");
             }
+            "fn" => return self.expected("the function's name", after).advise(FUNCTION),
             "test" if is_graph => return self.expected("the test's name in quotes", after),
             _ => {}
         }

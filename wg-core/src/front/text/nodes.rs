@@ -112,9 +112,16 @@ impl<'t> Evaluator<'t> {
         }
         let mut results = self.builder.add_node(call, Naming::Generated);
         match gives_list {
+            // A function may be meant, and that gives a value of any kind.
+            _ if self.is_refused(op) && !self.program.is_flat => Err(Failed),
             true => self.new_list(results.map(|id| self.tensor(id)).collect(), span),
             false => results.next().map(|id| self.tensor(id)).ok_or(Failed),
         }
+    }
+
+    /// Whether the call's name is the mistake, which the builder reports.
+    fn is_refused(&self, op: Option<&Op>) -> bool {
+        op.is_none() && self.is_checked() && !self.builder.report.allows(Code::UnknownOp)
     }
 
     pub(super) fn operator(
@@ -125,9 +132,7 @@ impl<'t> Evaluator<'t> {
     ) -> Eval<Called> {
         let (op, mut operands) =
             (ops::find(&call.name.text), Vec::with_capacity(call.positional.len()));
-        // Then the name is the mistake, and the builder says so.
-        let is_refused =
-            op.is_none() && self.is_checked() && !self.builder.report.allows(Code::UnknownOp);
+        let is_refused = self.is_refused(op);
         // A function may be meant, and that takes values of any kind.
         let takes_any = is_refused && !self.program.is_flat;
         for (position, expr) in call.positional.iter().enumerate() {
