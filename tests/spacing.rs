@@ -5,6 +5,7 @@ mod common;
 use std::path::Path;
 
 use common::cases::{Verdict, cases_at};
+use common::graph;
 use common::programs::{spell, tokens};
 use common::user_crate::{SAME, UserCrate};
 use fastrand::Rng;
@@ -29,6 +30,35 @@ fn spaces_change_nothing() {
             assert!(accepted(&text).graph() == spaced.graph(), "{text}");
         }
     }
+}
+
+#[test]
+fn a_number_written_as_a_word_divides_without_spaces() {
+    for number in ["inf", "Infinity", "nan", "NaN"] {
+        let nodes = format!("y = x * (- {number} / sqrt(2)) + {number} / 2 / x;");
+        let spaced = graph("x: f32[2];", "", &nodes);
+        assert_eq!(accepted(&spaced.replace(" / ", "/")).graph(), accepted(&spaced).graph());
+    }
+    let flat = graph("x: f32[2];", "", "y = relu(x, label = inf/2);");
+    assert_eq!(accepted(&flat).graph().nodes[0].options["label"], "inf/2");
+}
+
+#[test]
+fn a_built_in_word_is_refused_alike_without_spaces() {
+    for word in ["_", "true", "null", "f16"] {
+        let message = |sign| {
+            let errors =
+                check(&graph("x: f32[2];", "", &format!("y = {word}{sign}x;"))).unwrap_err();
+            Vec::from_iter(errors.errors().map(|error| error.message().to_owned()))
+        };
+        assert_eq!(message("/"), message(" / "));
+    }
+}
+
+#[test]
+fn a_quoted_name_can_follow_a_keyword() {
+    let nodes = r#"if"/x".shape[0]>1{y=relu(/x);}"#;
+    assert_eq!(accepted(&graph("/x: f32[2];", "", nodes)).graph().nodes[0].inputs, ["/x"]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::Text;
 use super::tree::Name;
 use crate::diagnostic::{Code, Diagnostic, Quoted, is_invisible};
+use crate::model::DataType;
 
 /// Whether the language lets `name` go without quotes.
 pub(crate) fn is_bare_name(name: &str) -> bool {
@@ -16,6 +17,18 @@ pub(crate) fn is_bare_name(name: &str) -> bool {
         length += 1;
     }
     length == bytes.len() && matches!(bytes[0], b'a'..=b'z' | b'_' | b'A'..=b'Z' | b'/' | b'$')
+}
+
+/// Whether `word` is a number, unless the text gives it a meaning of its own.
+pub(crate) fn is_non_finite(word: &str) -> bool {
+    matches!(word, "inf" | "Infinity" | "nan" | "NaN")
+}
+
+/// Whether `word` means something in a text that does not define it.
+pub(crate) fn is_built_in(word: &str) -> bool {
+    matches!(word, "_" | "true" | "false" | "null")
+        || is_non_finite(word)
+        || DataType::from_short_name(word).is_some()
 }
 
 /// A string literal that this language and Rust read alike.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::spelling::{inside_quotes, is_bare_name};
+use super::spelling::{inside_quotes, is_bare_name, is_built_in};
 use super::{Pairs, Rule};
 
 /// A word with more parts than this is never taken apart.
@@ -88,7 +88,9 @@ impl DefinedNames {
             let ends = Vec::from_iter(joints(rest).chain([(rest.len(), "")]));
             let defined = ends.iter().rfind(|(end, _)| self.may_have_stem(&rest[..*end]));
             // An unknown start is more likely a misspelt name than a misspelt operand.
-            let (end, joint) = *defined.or(ends.first().filter(|_| !parts.is_empty()))?;
+            let first =
+                ends.first().filter(|(end, _)| !parts.is_empty() || is_built_in(&rest[..*end]));
+            let (end, joint) = *defined.or(first)?;
             let part = &rest[..end];
             let is_number = part.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit());
             if !is_number && !is_bare_name(part) {

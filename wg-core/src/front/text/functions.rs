@@ -8,10 +8,11 @@ use super::origins::{Frame, FrameKind};
 use super::program::Callee;
 use super::scope::Variable;
 use super::value::Value;
-use super::{Eval, Evaluator, Failed, Flow, builtins, words};
+use super::{Eval, Evaluator, Failed, Flow, builtins};
 use crate::diagnostic::limits::MAX_CALLS;
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip, count, nearest};
 use crate::ops;
+use crate::syntax::spelling::is_built_in;
 use crate::syntax::tree::{Call, Expr, File, Function, ItemKind, Target};
 use crate::syntax::walk::{Syntax, Walk};
 
@@ -209,9 +210,7 @@ impl<'t> Evaluator<'t> {
             match syntax {
                 Syntax::Expr(Expr::Name(name)) if !name.is_quoted => {
                     let word = &*name.text;
-                    let is_known = word == "_"
-                        || words::keyword(word).or_else(|| words::predefined(word)).is_some();
-                    if !is_known && !file.defined.may_have_stem(word) {
+                    if !is_built_in(word) && !file.defined.may_have_stem(word) {
                         self.unknown(word, name.span, |error| error);
                     }
                 }

@@ -13,6 +13,7 @@ use crate::graph::{Lookup, ValueId};
 use crate::model::{DataType, Number};
 use crate::source::Span;
 use crate::syntax::DefinedNames;
+use crate::syntax::spelling::is_non_finite;
 use crate::syntax::tree::{File, ItemKind, Name, Piece};
 
 /// Fields in a row that are taken off a word, as in `x.shape`.
@@ -44,7 +45,7 @@ pub(super) fn keyword(word: &str) -> Option<Value> {
 }
 
 pub(super) fn non_finite(word: &str) -> Option<Number> {
-    matches!(word, "inf" | "Infinity" | "nan" | "NaN").then(|| Number::parse(word).ok())?
+    is_non_finite(word).then(|| Number::parse(word).ok())?
 }
 
 /// What a word means if the text gives it no meaning of its own.
