@@ -233,6 +233,19 @@ fn specialize_fixes_inputs_and_options_and_checks_again() {
 }
 
 #[test]
+fn specialize_keeps_a_broadcast_that_needs_a_computed_size_to_be_one() {
+    let inputs = r#"x: f32[dyn("n", 8)]; z: f32[dyn("k", 4)];"#;
+    for call in ["add(x, half)", "add(half, x)", "expand(half, newShape=x.shape)"] {
+        let half = "half = slice(z, starts=[0], sizes=z.shape, strides=[2]);";
+        let checked = check(&graph(inputs, "", &format!("{half} y = {call};"))).unwrap();
+        let partly = checked.specialize(&[("n", 8)]).unwrap();
+        assert_eq!(shown(&partly, "y"), "f32[8]");
+        let works = [1, 2, 3, 4].map(|k| partly.specialize(&[("k", k)]).is_ok());
+        assert_eq!(works, [true, true, false, false], "{call}");
+    }
+}
+
+#[test]
 fn specialize_checks_what_an_assertion_related() {
     let inputs = r#"x: f32[dyn("n", 8)]; z: f32[dyn("m", 16)];"#;
     let checked =

@@ -86,9 +86,9 @@ pub fn grow_and_compare(pick: Pick, tally: &mut Tally) {
     assert!(general.warnings().all(|warning| warning.code() != "unproven_sizes"), "{nodes}");
     tally.accepted_with_conditions += usize::from(!general.conditions().is_empty());
     compare_specialized(&general, &nodes, &valid, pick);
-    // Larger maxima take no valid sizes away.
+    // Larger maxima take no valid sizes away, but `(k + 2) / 3` is then no longer always 1.
     if let Err(errors) = check_dynamic(&nodes, 1 << pick(29)) {
-        panic!("{nodes}\n{errors}");
+        assert!(is_broadcast(&errors) && errors.to_string().contains(") / "), "{nodes}\n{errors}");
     }
 }
 

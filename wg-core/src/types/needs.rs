@@ -91,6 +91,15 @@ impl Relation {
         }
     }
 
+    /// Whether it can hold between unequal sizes, because one of them is 1.
+    fn may_stretch(self, a: &Size, b: &Size) -> bool {
+        match self {
+            Self::Broadcasts => a.can_be_within(1, 1) || b.can_be_within(1, 1),
+            Self::StretchesTo => a.can_be_within(1, 1),
+            Self::Equal | Self::AtMost | Self::MultipleOf => false,
+        }
+    }
+
     pub(crate) fn condition(self, a: &Size, b: &Size) -> Condition {
         let is_one = |size| Condition::equal(size, &Size::ONE);
         match self {
@@ -174,7 +183,12 @@ impl Symbols {
         let verdict = match relation {
             Relation::AtMost => possible(a.can_be_at_most(b)),
             Relation::MultipleOf => possible(a.can_be_multiple_of(b)),
-            _ => self.judge_equality(a, b),
+            _ => match self.judge_equality(a, b) {
+                Verdict::Never => {
+                    possible(self.needs.are_partly_fixed && relation.may_stretch(a, b))
+                }
+                verdict => verdict,
+            },
         };
         self.needs.verdicts.insert(question, verdict);
         (verdict, true)
