@@ -56,6 +56,16 @@ fn a_built_in_word_is_refused_alike_without_spaces() {
 }
 
 #[test]
+fn a_name_may_still_end_in_if() {
+    let nodes =
+        "let n = 4; c/if = x/if n/if true{1}else{2}>2{2}else{4}; y = c/if-x; if c/if.shape[0]>1 {}";
+    let text = graph("x: f32[2];", "", nodes).replace("outputs { y;", "outputs { c/if y");
+    let checked = accepted(&text);
+    let nodes = checked.graph().nodes.iter().map(|node| (&*node.id, &*node.op));
+    assert_eq!(Vec::from_iter(nodes), [("c/if", "div"), ("y", "sub")]);
+}
+
+#[test]
 fn a_quoted_name_can_follow_a_keyword() {
     let nodes = r#"if"/x".shape[0]>1{y=relu(/x);}"#;
     assert_eq!(accepted(&graph("/x: f32[2];", "", nodes)).graph().nodes[0].inputs, ["/x"]);

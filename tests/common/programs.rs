@@ -26,7 +26,8 @@ const RULES: &[(&str, &str)] = &[
          | <int> * <positive> | <int> / <positive> | <int> % <positive> | <int> / - <positive> \
          | <int> / ( <positive> ) | <list> [ 0 ] | <list> [ - 1 ] | len ( <list> ) \
          | x . shape [ 1 ] | ( <tensor> ) . shape [ - 1 ] | min ( <int> , <int> ) | abs ( <int> ) \
-         | floor ( <float> ) | ( if <bool> { <int> } else { <int> } )",
+         | floor ( <float> ) | ( if <bool> { <int> } else { <int> } ) \
+         | <int> / if <bool> { <positive> } else { <positive> }",
     ),
     (
         "<float>",
@@ -44,7 +45,11 @@ const RULES: &[(&str, &str)] = &[
          | S [ .. - 1 ] | x . shape [ w.0 .. ] | [ for i in <list> { <int> } ] \
          | [ 1 , for k in <range> { if <bool> { <int> } } ]",
     ),
-    ("<range>", "S | ( 0 .. e ) | ( w.0 ..= e ) | ( - 1 .. n / 2 ) | ( n - 1 .. n )"),
+    (
+        "<range>",
+        "S | ( 0 .. e ) | ( w.0 ..= e ) | ( - 1 .. n / 2 ) | ( n - 1 .. n ) \
+         | ( w.0 .. if <bool> { e } else { x1e } )",
+    ),
     (
         "<tensor>",
         "h | x | /in.0 | ( let ) | \"/in.0\" | - <tensor> | ( <tensor> ) | <tensor> + <tensor> \
@@ -134,7 +139,7 @@ pub fn spell(tokens: &[&str], mut gap: impl FnMut() -> &'static str) -> String {
     let mut text = String::new();
     for token in tokens {
         let would_join = text.ends_with(is_in_word) && token.starts_with(is_in_word)
-            || text.ends_with('/') && token.starts_with('/');
+            || (text.ends_with('/') || text.ends_with("if")) && token.starts_with('/');
         text += if would_join { " " } else { "" };
         text += token;
         text += gap();
