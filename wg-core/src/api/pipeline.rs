@@ -10,12 +10,12 @@ use crate::checks::targets::{self, Target};
 use crate::checks::weights::{self, Catalog, Extents};
 use crate::checks::{node_ids, sizes, usage, values};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Locator, Nowhere, Quoted, Report};
+use crate::eval::{self, Evaluated, Parameter, Program, Tests};
 use crate::front::draft::Draft;
-use crate::front::glossary::Trace;
 use crate::front::source_map::{Items, SourceMap};
-use crate::front::text::{self, Evaluated, Parameter, Program, Tests};
-use crate::front::{Built, graph_json, json};
-use crate::graph::{Graph, Mode};
+use crate::front::{graph_json, json};
+use crate::graph::{Built, Graph, Mode};
+use crate::ide::Trace;
 use crate::source::Source;
 
 /// How a graph is written.
@@ -90,7 +90,7 @@ impl Pipeline<'_> {
         if self.settings.is_empty()
             && let Some(program) = Program::flat(sources.main())
         {
-            let evaluated = text::evaluate(&program, &[], is_checked, &report, self.trace);
+            let evaluated = eval::evaluate(&program, &[], is_checked, &report, self.trace);
             if !evaluated.built.report.has_errors() {
                 return self.finish_text(&program, evaluated, sources);
             }
@@ -103,7 +103,7 @@ impl Pipeline<'_> {
         match read {
             Ok((settings, program)) => self.finish_text(
                 &program,
-                text::evaluate(&program, &settings, is_checked, &report, self.trace),
+                eval::evaluate(&program, &settings, is_checked, &report, self.trace),
                 sources,
             ),
             Err(error) => Err(report.fail(error, &sources.all(), &Nowhere)),

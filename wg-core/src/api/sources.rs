@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use super::files::{cannot_open, read_text};
 use crate::diagnostic::limits::MAX_USED_FILES;
 use crate::diagnostic::{Code, Diagnostic, Quoted};
-use crate::front::text::Files;
+use crate::eval::Files;
 use crate::source::{FileId, Source, without_byte_order_mark};
 use crate::syntax::Text;
 

@@ -91,6 +91,9 @@ codes! {
     OddWeights "odd_weights" Warning,
     Unused "unused" Warning,
     NeedsStaticSizes "needs_static_sizes" Warning,
+    Misleading "misleading" Warning,
+    Unportable "unportable" Warning,
+    WrongExpectation "wrong_expectation" Warning,
 }
 
 impl Code {

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 
 use super::draft::{Draft, Hints};
 use super::source_map::{Item, Items};
-use super::{Built, names};
 use crate::diagnostic::Report;
 use crate::graph::{Builder, Lookup, Mode, Naming, Use, ValueId};
+use crate::graph::{Built, unknown_operand};
 use crate::model::Node;
 use crate::ops;
 use crate::source::{Origin, Part, Place};
@@ -83,10 +83,10 @@ impl Adder<'_> {
             Lookup::Found(id) => return Some(id),
             Lookup::Refused => return None,
             Lookup::Unknown => match self.result_named(name) {
-                Some(definition) => names::used_before_definition(name, definition),
+                Some(definition) => unknown_operand::used_before_definition(name, definition),
                 None => {
                     let error = self.builder.unknown_name(name, &[]);
-                    names::with_meant_option(error, name, op, place.part)
+                    unknown_operand::with_meant_option(error, name, op, place.part)
                 }
             },
         };

@@ -2,10 +2,13 @@
 
 mod assertion;
 mod builder;
+mod built;
 mod calls;
 mod declarations;
+pub(crate) mod unknown_operand;
 mod uses;
 
+pub(crate) use built::Built;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::{Index, Range};
 use std::sync::{Arc, OnceLock};

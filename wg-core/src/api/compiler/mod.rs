@@ -20,9 +20,9 @@ use crate::checks::weights::Extents;
 pub use crate::diagnostic::Code;
 use crate::emit::blob::Terms;
 pub use crate::emit::blob::{Blob, decode, decode_cases};
-pub use crate::front::glossary::{Glossary, Role, Scope, Term, Trace};
-pub use crate::front::text::{Parameter, ParameterValue};
+pub use crate::eval::{Parameter, ParameterValue};
 use crate::graph::Graph;
+pub use crate::ide::{Glossary, Role, Scope, Term, Trace};
 use crate::source::Source;
 pub use crate::syntax::spelling::quote;
 

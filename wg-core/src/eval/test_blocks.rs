@@ -10,8 +10,8 @@ use super::value::Value;
 use super::{Eval, Evaluator, Flow, Origins, Program, repeated};
 use crate::diagnostic::limits::MAX_TESTS;
 use crate::diagnostic::{Code, Diagnostic, Report};
-use crate::front::Built;
-use crate::front::glossary::Trace;
+use crate::graph::Built;
+use crate::ide::Trace;
 use crate::source::Span;
 use crate::syntax::tree::{Annotation, Call, Entry, Expr, Item, ItemKind, Section, Test};
 

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::value::{Reach, Value};
-use crate::front::glossary::Trace;
+use crate::ide::Trace;
 use crate::source::{FileId, Span};
 use crate::syntax::tree::{Function, Name};
 

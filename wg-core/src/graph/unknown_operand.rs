@@ -4,7 +4,7 @@ use crate::diagnostic::{Code, Diagnostic, Location, Quoted, clip};
 use crate::ops::Op;
 use crate::source::Part;
 
-pub(super) fn used_before_definition(name: &str, definition: impl Into<Location>) -> Diagnostic {
+pub(crate) fn used_before_definition(name: &str, definition: impl Into<Location>) -> Diagnostic {
     let name = Quoted(name);
     Diagnostic::new(Code::UseBeforeDefinition, format!("{name} is used before it is defined"))
         .related(definition, format!("{name} is defined"))
@@ -12,7 +12,7 @@ pub(super) fn used_before_definition(name: &str, definition: impl Into<Location>
 }
 
 /// An unknown name past the operands, as in `cast(x, "int32")`, was likely meant for an option.
-pub(super) fn with_meant_option(
+pub(crate) fn with_meant_option(
     error: Diagnostic,
     name: &str,
     op: Option<&Op>,

@@ -2,8 +2,8 @@
 
 use super::Evaluator;
 use crate::diagnostic::Locator;
-use crate::front::glossary::{Signature, Trace};
 use crate::graph::{Definition, Naming};
+use crate::ide::{Signature, Trace};
 use crate::source::FileId;
 
 impl Evaluator<'_> {

@@ -8,7 +8,7 @@ use super::lists::FIELDS;
 use super::value::{Reach, Tensor, Value};
 use super::{Eval, Evaluator, Failed, invalid};
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip};
-use crate::front::names::used_before_definition;
+use crate::graph::unknown_operand::used_before_definition;
 use crate::graph::{Lookup, ValueId};
 use crate::model::{DataType, Number};
 use crate::source::Span;

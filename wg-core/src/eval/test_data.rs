@@ -1,6 +1,6 @@
 //! What a test with data says: its tolerance, its file, and a value for each port.
 
-use super::tests::{Plan, Tests, invalid};
+use super::test_blocks::{Plan, Tests, invalid};
 use super::value::Value;
 use super::{Data, Eval, Evaluator, Failed, Flow, repeated};
 use crate::diagnostic::{Code, Diagnostic, Quoted, nearest};

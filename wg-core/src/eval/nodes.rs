@@ -6,7 +6,7 @@ use super::origins::{NodeSite, Site};
 use super::value::{Tensor, Value};
 use super::{Eval, Evaluator, Failed, invalid, words};
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip};
-use crate::front::names::with_meant_option;
+use crate::graph::unknown_operand::with_meant_option;
 use crate::graph::{CheckedCall, Naming, Use, ValueId};
 use crate::model::Node;
 use crate::ops::{self, Label, Op};
