@@ -2,7 +2,7 @@
 //! nearly every input reaches the evaluator.
 #![no_main]
 
-#[path = "../../tests/common/programs.rs"]
+#[path = "../../tests/suite/common/programs.rs"]
 mod programs;
 
 use webnn_wg::{check, parse_wg_text};

@@ -1,7 +1,7 @@
 //! The solver of dynamic sizes, against trying every size.
 #![no_main]
 
-#[path = "../../tests/common/brute_force.rs"]
+#[path = "../../tests/suite/common/brute_force.rs"]
 mod brute_force;
 
 libfuzzer_sys::fuzz_target!(|choices: &[u8]| {

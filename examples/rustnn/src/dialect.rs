@@ -1,6 +1,6 @@
 //! Each operator and each spelling of the dialect, as a `test` block.
 
-#[path = "../../../tests/spellings/mod.rs"]
+#[path = "../../../tests/suite/spellings/mod.rs"]
 pub mod spellings;
 
 use spellings::{Spelling, X};

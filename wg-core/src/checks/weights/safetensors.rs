@@ -1,7 +1,7 @@
 //! Reads the header of a `.safetensors` file.
 //!
 //! The crate `safetensors` refuses some files whose tensors can be read. Here they get a warning,
-//! and `tests/weights.rs` holds the two readers to the same line.
+//! and `tests/suite/weights.rs` holds the two readers to the same line.
 
 use std::collections::BTreeMap;
 use std::io::Read;

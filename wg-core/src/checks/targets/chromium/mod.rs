@@ -1,7 +1,7 @@
 //! Chromium 158 on Linux, with LiteRT on the CPU.
 //!
 //! Each fact was found by building seeded graphs in that browser, then varying one thing at a time
-//! until the verdict changed. `tests/targets/chromium.txt` has graphs on both sides of each such
+//! until the verdict changed. `tests/suite/targets/chromium.txt` has graphs on both sides of each such
 //! boundary, and CI builds them there again.
 
 mod calls;

@@ -1,0 +1,6 @@
+//! `cargo wg`, run as a user runs it.
+
+mod commands;
+mod common;
+mod fmt;
+mod page;

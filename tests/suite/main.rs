@@ -1,0 +1,28 @@
+//! The tests of `webnn-wg`, in one program, since each further one has to be linked.
+//! `cargo test --test suite NAME::` runs one module.
+
+mod architecture;
+mod as_a_dependency;
+mod common;
+mod conformance;
+mod dialect;
+mod docs;
+mod dynamic;
+mod editor;
+mod fixtures;
+mod habits;
+mod hostile;
+mod javascript;
+mod language;
+mod limits;
+mod macros;
+mod models;
+mod printing;
+mod queries;
+mod released_api;
+mod spacing;
+mod spellings;
+mod targets;
+mod test_blocks;
+mod ui;
+mod weights;
