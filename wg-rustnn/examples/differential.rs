@@ -1,4 +1,4 @@
-//! The rustnn side of `differential/compare.py`: it answers each line of JSON with one.
+//! The rustnn side of `tools/differential/compare.py`: it answers each line of JSON with one.
 
 use std::collections::BTreeMap;
 use std::error::Error;

@@ -43,7 +43,7 @@ fn run_in_chromium(model: &str, options: Options, inputs: &Tensors, output: &str
     let numbers = inputs.iter().map(|(name, tensor)| (name.clone(), tensor.to_f64().into()));
     fs::write(&given, Value::from(Map::from_iter(numbers)).to_string()).unwrap();
 
-    let files = [path_in("WG_ORACLE").join("run.mjs"), module, given, checkpoint(model)];
+    let files = ["../tools/chromium/run.mjs".into(), module, given, checkpoint(model)];
     let done = Command::new("node").args(files).output().unwrap();
     assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
     let mut outputs: Value = serde_json::from_slice(&done.stdout).unwrap();

@@ -14,7 +14,7 @@ fn open(flags: &[&str]) -> Value {
     let run = wg(&["emit", GRAPH, "--as", "page", "-o", page.path().to_str().unwrap()], "");
     assert_eq!((run.code, &*run.err), (0, ""));
     let mut node = Command::new("node");
-    node.arg("../.ci/chromium/page.mjs").arg(std::env::var_os("WG_ORACLE").unwrap());
+    node.arg("../tools/chromium/page.mjs");
     let done = node.arg(page.path()).args(flags).output().unwrap();
     assert!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
     let shown: Value = serde_json::from_slice(&done.stdout).unwrap();

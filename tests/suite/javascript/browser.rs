@@ -74,14 +74,13 @@ fn is_close(found: &Value, expected: &Value) -> bool {
 pub fn run(jobs: impl IntoIterator<Item = Job>) {
     let jobs = Vec::from_iter(jobs);
     let mut requests = tempfile::NamedTempFile::new().unwrap();
-    let list = Value::from_iter(jobs.iter().map(|job| job.request.clone()));
-    requests.write_all(list.to_string().as_bytes()).unwrap();
+    jobs.iter().for_each(|job| writeln!(requests, "{}", job.request).unwrap());
     let mut node = Command::new("node");
-    node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/.ci/chromium/modules.mjs"));
-    node.arg(std::env::var_os("WG_ORACLE").expect("WG_ORACLE is set by .ci/chromium/setup.sh"));
+    node.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tools/chromium/modules.mjs"));
     let output = node.stdin(requests.reopen().unwrap()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let answers: Vec<Value> = serde_json::from_slice(&output.stdout).unwrap();
+    let answers = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    let answers = Vec::from_iter(answers.map(Result::unwrap));
     assert_eq!(answers.len(), jobs.len());
     let faults =
         Vec::from_iter(jobs.iter().zip(&answers).filter_map(|(job, answer)| job.fault(answer)));

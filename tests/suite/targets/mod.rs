@@ -252,13 +252,13 @@ fn json_lines(text: &str) -> Vec<Value> {
 }
 
 #[test]
-#[ignore = "needs a browser: see .ci/chromium/setup.sh"]
+#[ignore = "needs a browser: see tools/chromium/setup.sh"]
 fn the_browser_has_those_boundaries() {
     let graphs = boundaries();
     let line = |text: &str| serde_json::to_string(check(text).unwrap().graph()).unwrap() + "\n";
     let asked = saved(String::from_iter(graphs.iter().map(|(_, text)| line(text))));
     let mut node = Command::new("node");
-    node.arg(path_in("WG_ORACLE").join("ask.mjs")).arg("--build").stdin(asked.reopen().unwrap());
+    node.arg("tools/chromium/ask.mjs").arg("--build").stdin(asked.reopen().unwrap());
     let output = node.output().unwrap();
     let verdicts = json_lines(std::str::from_utf8(&output.stdout).unwrap());
     assert_eq!(verdicts.len(), graphs.len(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -270,7 +270,7 @@ fn the_browser_has_those_boundaries() {
 }
 
 #[test]
-#[ignore = "needs the output of .ci/chromium/sample.mjs"]
+#[ignore = "needs the output of tools/chromium/sample.mjs"]
 fn seeded_graphs_get_the_browsers_verdict() {
     let (mut all, mut built, mut agreed) = (0, 0, 0);
     for line in json_lines(&fs::read_to_string(path_in("WG_SAMPLE")).unwrap()) {

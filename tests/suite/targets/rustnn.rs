@@ -1,4 +1,4 @@
-//! The target `rustnn-0.6`, as far as it can be seen without rustnn. `wg-rustnn/differential`
+//! The target `rustnn-0.6`, as far as it can be seen without rustnn. `tools/differential`
 //! checks the numbers.
 
 use webnn_wg::{Checked, ConstInit, Diagnostics, Options, check, check_with};

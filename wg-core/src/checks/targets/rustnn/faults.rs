@@ -1,6 +1,6 @@
 //! What rustnn 0.6.0 gets wrong with ONNX Runtime 1.32, and what is done about each.
 //!
-//! Each was found by running seeded graphs (`wg-rustnn/differential`), and its bounds were read from
+//! Each was found by running seeded graphs (`tools/differential`), and its bounds were read from
 //! rustnn's `converters/onnx.rs`.
 
 use super::call::{Call, Refusal, Rewritten, step};

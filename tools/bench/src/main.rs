@@ -1,0 +1,49 @@
+//! Prints the tables of `docs/performance.md`, which has the method.
+
+mod build_time;
+mod footprint;
+mod literals;
+mod run_time;
+mod scratch;
+mod table;
+mod transformer;
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+struct Section {
+    name: &'static str,
+    title: &'static str,
+    measure: fn() -> Outcome,
+}
+
+const SECTIONS: &[Section] = &[
+    Section { name: "flat", title: "Flat graphs", measure: build_time::flat },
+    Section {
+        name: "models",
+        title: "Models with functions and loops",
+        measure: build_time::models,
+    },
+    Section { name: "tests", title: "Tests", measure: build_time::tests },
+    Section { name: "editor", title: "In the editor", measure: build_time::editor },
+    Section { name: "run", title: "At run time", measure: run_time::against_peers },
+    Section { name: "sizes", title: "Dynamic sizes", measure: run_time::dynamic_sizes },
+    Section { name: "cold", title: "First build", measure: footprint::first_build },
+    Section { name: "wasm", title: "WebAssembly", measure: footprint::wasm },
+];
+
+fn main() -> Outcome {
+    let find = |name: String| {
+        let names = Vec::from_iter(SECTIONS.iter().map(|section| section.name)).join(", ");
+        let found = SECTIONS.iter().find(|section| section.name == name);
+        found.ok_or(format!("unknown section `{name}`; there are {names}"))
+    };
+    let mut asked = std::env::args().skip(1).map(find).collect::<Result<Vec<_>, _>>()?;
+    if asked.is_empty() {
+        asked.extend(SECTIONS);
+    }
+    for Section { name, title, measure } in asked {
+        table::start(&format!("{title} (`{name}`)"));
+        measure()?;
+    }
+    Ok(())
+}
