@@ -119,7 +119,7 @@ macro_rules! wg_module {
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use wg_core::compiler::{decode, decode_cases, recheck, run_case};
+    pub use wg_core::expansion::{decode, decode_cases, recheck, run_case};
     pub use wg_macro::{include_wg, wg, wg_module};
 
     /// Gives a macro that failed its type. It stands only beside a `compile_error!`.

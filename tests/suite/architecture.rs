@@ -21,6 +21,16 @@ fn rust_files(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
+/// Whether the file's parent module compiles it only for tests.
+fn is_unit_test(path: &Path) -> bool {
+    let folder = path.parent().unwrap();
+    let declares_it = |parent: PathBuf| {
+        fs::read_to_string(parent).is_ok_and(|text| text.contains("#[cfg(test)]\nmod tests;"))
+    };
+    path.ends_with("tests.rs")
+        && (declares_it(folder.join("mod.rs")) || declares_it(folder.with_extension("rs")))
+}
+
 /// What follows each path to the crate's root in a line, in a module `depth` levels below it.
 fn root_names(line: &str, depth: usize) -> Vec<String> {
     if line.trim_start().starts_with("//") {
@@ -48,7 +58,7 @@ fn each_folder_imports_only_from_earlier_ones() {
             let text = fs::read_to_string(&path).unwrap();
             // A unit test may drive its module through the whole pipeline.
             let lines = text.lines().take_while(|line| !line.starts_with("mod tests {"));
-            for (number, line) in (1..).zip(lines.filter(|_| !path.ends_with("tests.rs"))) {
+            for (number, line) in (1..).zip(lines.filter(|_| !is_unit_test(&path))) {
                 // Anything but a folder's name, such as a re-export or `{`, could hide a later one.
                 let is_allowed = |name: &String| folders[..=index].contains(&name.as_str());
                 if !root_names(line, depth).iter().all(is_allowed) {
@@ -58,6 +68,19 @@ fn each_folder_imports_only_from_earlier_ones() {
         }
     }
     assert!(faults.is_empty(), "not from an earlier folder:\n{}", faults.join("\n"));
+}
+
+#[test]
+fn only_files_does_io() {
+    let root = Path::new("wg-core/src");
+    for path in rust_files(root).into_iter().filter(|path| !path.starts_with(root.join("files"))) {
+        let text = fs::read_to_string(&path).unwrap();
+        let product = text.split("mod tests {").next().unwrap();
+        let found = ["std::fs", "canonicalize", "read_dir", ".exists()", "std::env"]
+            .into_iter()
+            .find(|word| product.contains(word) && !is_unit_test(&path));
+        assert_eq!(found, None, "in {}", path.display());
+    }
 }
 
 #[test]

@@ -5,24 +5,31 @@
 mod api;
 mod checks;
 mod diagnostic;
+mod driver;
 mod emit;
 mod eval;
+mod files;
+mod fixtures;
 mod front;
 mod graph;
 mod ide;
 mod model;
 mod ops;
+mod passes;
 mod source;
 mod syntax;
 mod types;
 
+pub use api::{Checked, check, check_file, check_json, check_with, parse_wg_text};
+#[doc(hidden)]
+pub use api::{command, expansion};
+pub use diagnostic::{Diagnostic, Diagnostics};
+pub use driver::Options;
+#[doc(hidden)]
+pub use driver::compiler;
 #[doc(hidden)]
 #[cfg(feature = "format")]
-pub use api::format;
-pub use api::{Checked, Options, check, check_file, check_json, check_with, parse_wg_text};
-#[doc(hidden)]
-pub use api::{command, compiler};
-pub use diagnostic::{Diagnostic, Diagnostics};
+pub use driver::format;
 pub use emit::highlight::{Token, TokenClass, highlight_ansi, highlight_html, tokenize};
 pub use model::{
     Case, ConstDecl, ConstInit, DataType, Dimension, DynamicDimension, GraphJson, Mismatch, Node,

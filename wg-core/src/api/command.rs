@@ -2,10 +2,11 @@
 
 use std::io::Read;
 
-use super::files::read_stream;
-use super::{Checked, Options, check_json, check_with};
+use super::{Checked, check_json, check_with};
 pub use crate::diagnostic::{Colour, show};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::driver::Options;
+use crate::files::read_stream;
 use crate::model::{Case, ConstDecl, element_count};
 use crate::source::without_byte_order_mark;
 

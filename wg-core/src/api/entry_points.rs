@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use crate::api::checked::Checked;
-use crate::api::files::read_text;
-use crate::api::options::Options;
-use crate::api::pipeline::{Accepted, Format, Outcome, Pipeline};
-use crate::api::sources::Access;
+use super::Checked;
 use crate::diagnostic::{Diagnostic, Diagnostics, Level};
+use crate::driver::{Accepted, Options, Outcome, Pipeline};
+use crate::files::{Access, Format, read_text};
 use crate::model::GraphJson;
 use crate::source::Source;
 

@@ -10,11 +10,11 @@ use crate::model::{Case, GraphJson, Tensors, Tolerance};
 pub(crate) struct Suite {
     /// Each has static sizes. Beside it is where its weights are.
     pub graphs: Vec<(GraphJson, Extents)>,
-    pub trials: Vec<Trial>,
+    pub cases: Vec<StoredCase>,
 }
 
 /// A [`Case`] whose graph is an index, so that weights go into each graph only once.
-pub(crate) struct Trial {
+pub(crate) struct StoredCase {
     pub name: String,
     /// Where the name is in the graph's text.
     pub range: Range<usize>,
@@ -27,9 +27,9 @@ pub(crate) struct Trial {
 impl Suite {
     pub(crate) fn into_cases(self) -> Vec<Case> {
         let graphs = Vec::from_iter(self.graphs.into_iter().map(|(graph, _)| Arc::new(graph)));
-        let case = |Trial { name, graph, inputs, expected, tolerance, .. }| {
+        let case = |StoredCase { name, graph, inputs, expected, tolerance, .. }| {
             Case::new(name, graphs[graph].clone(), inputs, expected, tolerance)
         };
-        self.trials.into_iter().map(case).collect()
+        self.cases.into_iter().map(case).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Checks the outputs, and finds what none of them needs.
 
 use crate::diagnostic::{Code, Diagnostic, Quoted, Report, count};
-use crate::graph::{Definition, Graph, Naming, Output, Value, ValueId};
+use crate::graph::{Definition, Graph, Naming, Needed, Output, Value, ValueId};
 use crate::source::{Origin, Part};
 
 /// `block` is where outputs would be written.
@@ -31,35 +31,15 @@ pub(crate) fn check_outputs(graph: &Graph, block: Origin, report: &mut Report) {
     }
 }
 
-/// For each value, whether an output needs it.
-pub(crate) fn needed(graph: &Graph) -> Vec<bool> {
-    let mut is_reached = vec![false; graph.values.len()];
-    reach(graph, graph.outputs.iter().map(|output| output.value).collect(), &mut is_reached);
-    is_reached
-}
-
-/// Marks `pending` and all that they are computed from. Gives the values that were not marked yet.
-fn reach(graph: &Graph, mut pending: Vec<ValueId>, is_reached: &mut [bool]) -> Vec<ValueId> {
-    let mut reached = Vec::new();
-    while let Some(id) = pending.pop() {
-        if std::mem::replace(&mut is_reached[id.0], true) {
-            continue;
-        }
-        reached.push(id);
-        // A node that is kept for one result has made them all.
-        if let Some(node) = graph[id].producer().map(|node| &graph[node]) {
-            node.results().for_each(|result| is_reached[result.0] = true);
-            pending.extend(node.operands.iter().map(|operand| operand.value));
-        }
-    }
-    reached
-}
-
 /// For a graph with a target. Its unused constants and nodes do no harm there.
 pub(crate) fn warn_unused_inputs(graph: &Graph, report: &mut Report) {
-    let values = graph.values.iter().zip(needed(graph)).filter(|_| !graph.outputs.is_empty());
-    for (value, is_needed) in values {
-        if value.definition == Definition::Input && !is_needed {
+    if graph.outputs.is_empty() {
+        return;
+    }
+    let needed = Needed::by_outputs(graph);
+    for id in graph.value_ids() {
+        let value = &graph[id];
+        if value.definition == Definition::Input && !needed.has_value(id) {
             let message = format!("no output needs {}", Quoted(&value.name));
             let warning = Diagnostic::new(Code::Unused, message)
                 .at(value.place)
@@ -76,12 +56,13 @@ pub(crate) fn warn_unused(graph: &Graph, report: &mut Report) {
     if graph.outputs.is_empty() {
         return;
     }
-    let mut is_reached = needed(graph);
+    let mut needed = Needed::by_outputs(graph);
     for id in graph.value_ids().rev() {
-        if is_reached[id.0] {
+        // A node that is kept for one result has made them all.
+        if needed.has_value(id) || graph[id].producer().is_some_and(|node| needed.has_node(node)) {
             continue;
         }
-        let reached = reach(graph, vec![id], &mut is_reached);
+        let reached = needed.add(graph, id, &|_| false);
         let is_written = |id: &&ValueId| graph[**id].naming == Naming::Written;
         let others = reached[1..].iter().filter(is_written).count();
         let (Value { name, naming, .. }, place) = match graph[id].producer().map(|n| &graph[n]) {

@@ -1,8 +1,8 @@
 //! A `GraphJson` on its way to the builder, with what it cannot say about itself.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use crate::graph::Assertion;
+use crate::graph::{Assertion, Graph};
 use crate::model::GraphJson;
 use crate::types::Symbols;
 
@@ -11,6 +11,8 @@ pub(crate) struct Draft {
     pub hints: Hints,
     /// What is known of the sizes from the graph that this one was made from.
     pub symbols: Symbols,
+    /// As that graph has them.
+    pub manifest_offsets: BTreeMap<String, u64>,
 }
 
 #[derive(Default)]
@@ -21,6 +23,20 @@ pub(crate) struct Hints {
 
 impl From<GraphJson> for Draft {
     fn from(graph: GraphJson) -> Self {
-        Self { graph, hints: Hints::default(), symbols: Symbols::default() }
+        let (hints, symbols, manifest_offsets) = Default::default();
+        Self { graph, hints, symbols, manifest_offsets }
+    }
+}
+
+impl Draft {
+    /// For `graph`, which was made from `old` and has its type assertions.
+    pub(crate) fn derived(old: &Graph, graph: GraphJson, symbols: Symbols) -> Self {
+        let mut hints = Hints::default();
+        for value in &old.values {
+            if let Some(assertion) = &value.assertion {
+                hints.assertions.insert(value.name.to_string(), (**assertion).clone());
+            }
+        }
+        Self { graph, hints, symbols, manifest_offsets: old.manifest_offsets.clone() }
     }
 }

@@ -14,7 +14,7 @@ use crate::source::{Origin, Part, Place};
 
 /// `items` receives what each origin stands for.
 pub(crate) fn build(draft: Draft, mode: Mode, report: Report, items: &mut Items) -> Built {
-    let Draft { graph, hints, symbols } = draft;
+    let Draft { graph, hints, symbols, manifest_offsets } = draft;
     let mut builder = Builder::new(&graph, items.add(Item::Version), mode, report);
     builder.inherit(symbols);
     let values = graph.inputs.len() + graph.consts.len() + graph.nodes.len();
@@ -37,7 +37,8 @@ pub(crate) fn build(draft: Draft, mode: Mode, report: Report, items: &mut Items)
         let id = adder.find(&value, None, origin.whole());
         adder.builder.output(name, value, id, origin);
     }
-    let (graph, report) = adder.builder.finish();
+    let (mut graph, report) = adder.builder.finish();
+    graph.manifest_offsets = manifest_offsets;
     Built { graph, report, outputs_block: items.add(Item::Outputs), is_whole: true }
 }
 

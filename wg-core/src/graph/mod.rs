@@ -5,6 +5,7 @@ mod builder;
 mod built;
 mod calls;
 mod declarations;
+mod needed;
 pub(crate) mod unknown_operand;
 mod uses;
 
@@ -16,6 +17,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use assertion::Assertion;
 pub(crate) use builder::{Builder, Lookup, Mode, Naming};
 pub(crate) use calls::{CheckedCall, Use};
+pub(crate) use needed::Needed;
 pub(crate) use uses::Uses;
 
 use crate::model::GraphJson;
@@ -97,6 +99,11 @@ pub(crate) struct Output {
 impl Graph {
     pub(crate) fn find(&self, name: &str) -> Option<ValueId> {
         *self.names.get(name)?
+    }
+
+    /// The value with this name, or else the one that the output with this name exports.
+    pub(crate) fn value_or_output(&self, name: &str) -> Option<ValueId> {
+        self.find(name).or_else(|| self.find(self.json.outputs.get(name)?))
     }
 
     /// Who reads each value. It is worked out on the first call, in linear time.

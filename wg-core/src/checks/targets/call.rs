@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Deref;
 
-use crate::checks::usage;
-use crate::graph::{Graph, NodeId, ValueId};
+use crate::graph::{Graph, Needed, NodeId, ValueId};
 use crate::model::DataType;
 use crate::ops::{Arguments, Standard};
 use crate::source::Part;
@@ -14,7 +13,7 @@ use crate::types::TensorType;
 
 pub(super) struct Surroundings<'a> {
     pub graph: &'a Graph,
-    is_needed: Vec<bool>,
+    needed: Needed,
     is_output: Vec<bool>,
     /// What Chromium makes of each value, once a fact has asked.
     pub forms: OnceCell<Vec<super::chromium::Form>>,
@@ -41,7 +40,7 @@ impl<'a> Surroundings<'a> {
     pub(super) fn new(graph: &'a Graph) -> Self {
         let mut is_output = vec![false; graph.values.len()];
         graph.outputs.iter().for_each(|output| is_output[output.value.0] = true);
-        Self { graph, is_needed: usage::needed(graph), is_output, forms: OnceCell::new() }
+        Self { graph, needed: Needed::by_outputs(graph), is_output, forms: OnceCell::new() }
     }
 
     /// `None` if the node is no call in a browser, or an unknown operator hides one of its types.
@@ -92,7 +91,7 @@ impl<'a> Call<'a> {
     }
 
     pub(super) fn is_needed(&self) -> bool {
-        self.around.is_needed[self.result.value.0]
+        self.around.needed.has_node(self.id)
     }
 
     pub(super) fn operands(&self) -> impl Iterator<Item = Tensor<'a>> {

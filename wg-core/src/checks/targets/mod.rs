@@ -5,7 +5,6 @@ mod chromium;
 mod dump;
 mod fact;
 mod limits;
-mod rustnn;
 mod tensors;
 
 use std::sync::{Arc, LazyLock};
@@ -18,7 +17,7 @@ use crate::diagnostic::{Code, Diagnostic, Quoted, Report, clip, list};
 use crate::graph::{Definition, Graph, NodeId};
 use crate::source::Part;
 
-const RUSTNN: &str = "rustnn-0.6";
+pub(crate) const RUSTNN: &str = "rustnn-0.6";
 const CHROMIUM: &str = "chromium-158-litert";
 const PORTABLE: &str = "portable";
 pub(crate) const BUILT_IN: [&str; 3] = [PORTABLE, CHROMIUM, RUSTNN];
@@ -51,6 +50,10 @@ impl Target {
         Some(Self { name: name.to_owned(), kind })
     }
 
+    pub(crate) fn is_rustnn(&self) -> bool {
+        matches!(self.kind, Kind::Rustnn)
+    }
+
     /// `json` is what a browser's `opSupportLimits()` gave.
     pub(crate) fn from_dump(name: &str, json: &str) -> Result<Self, Diagnostic> {
         let limits = dump::read(json).map_err(|why| {
@@ -62,15 +65,8 @@ impl Target {
     }
 }
 
-/// `graph` has no errors. The other targets judge it as rustnn's has left it.
-pub(crate) fn check(graph: &mut Graph, targets: &[Target], report: &mut Report) {
-    if let Some(first) = targets.first() {
-        warn_of_dynamic_sizes(graph, &first.name, report);
-    }
-    if targets.iter().any(|target| matches!(target.kind, Kind::Rustnn)) {
-        rustnn::adapt(graph, report);
-    }
-    let graph = &*graph;
+/// `graph` has no errors.
+pub(crate) fn check(graph: &Graph, targets: &[Target], report: &mut Report) {
     let mut surroundings = None;
     for Target { name, kind } in targets {
         let Kind::Browser { tables, facts } = kind else {
@@ -93,7 +89,8 @@ pub(crate) fn check(graph: &mut Graph, targets: &[Target], report: &mut Report) 
 }
 
 /// One warning for the graph, at its first dynamic size.
-fn warn_of_dynamic_sizes(graph: &Graph, target: &str, report: &mut Report) {
+pub(crate) fn warn_of_dynamic_sizes(graph: &Graph, targets: &[Target], report: &mut Report) {
+    let Some(Target { name: target, .. }) = targets.first() else { return };
     let inputs = graph.values.iter().filter(|value| value.definition == Definition::Input);
     let mut dynamic = inputs.filter_map(|value| {
         let ty = value.ty.as_ref()?;
@@ -125,7 +122,7 @@ fn unsupported(
     }
 }
 
-fn lacks(target: &str, what: &str) -> Diagnostic {
+pub(crate) fn lacks(target: &str, what: &str) -> Diagnostic {
     let message = format!("the target {} does not support {what}", Quoted(target));
     Diagnostic::new(Code::Unsupported, message)
 }

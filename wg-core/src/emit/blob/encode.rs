@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::{PERIOD, Terms, tag};
-use crate::checks::suite::{Suite, Trial};
+use crate::checks::suite::{StoredCase, Suite};
 use crate::checks::weights::{Extent, Extents};
 use crate::graph::Graph;
 use crate::model::{ConstInit, Dimension, GraphJson, Node, Tensors, Tolerance};
@@ -25,12 +25,12 @@ impl Blob {
         blob
     }
 
-    pub(crate) fn of_suite(Suite { graphs, trials }: &Suite) -> Self {
+    pub(crate) fn of_suite(Suite { graphs, cases }: &Suite) -> Self {
         let mut blob = Self::default();
         blob.length(graphs.len());
         graphs.iter().for_each(|(graph, embedded)| blob.graph(graph, embedded));
-        blob.length(trials.len());
-        for Trial { name, graph, inputs, expected, tolerance, .. } in trials {
+        blob.length(cases.len());
+        for StoredCase { name, graph, inputs, expected, tolerance, .. } in cases {
             blob.string(name);
             blob.length(*graph);
             blob.tensors(inputs);

@@ -1,7 +1,7 @@
 //! Finds what a module must build, and refuses a graph that standard WebNN cannot say.
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Quoted, Report};
-use crate::graph::{Definition, Graph, NodeId, ValueId};
+use crate::graph::{Definition, Graph, Needed, NodeId, ValueId};
 use crate::ops::{ASSERT_TYPE, Standard};
 use crate::types::TensorType;
 
@@ -9,8 +9,8 @@ pub(super) struct Plan<'a> {
     pub graph: &'a Graph,
     /// The nodes that an output needs, in order.
     pub calls: Vec<(NodeId, Standard<'a>)>,
-    /// For each value, whether an output needs its elements.
-    is_needed: Vec<bool>,
+    /// The values whose elements an output needs.
+    needed: Needed,
 }
 
 fn refusal(message: String) -> Diagnostic {
@@ -19,18 +19,15 @@ fn refusal(message: String) -> Diagnostic {
 
 impl<'a> Plan<'a> {
     pub(super) fn new(graph: &'a Graph) -> Result<Self, Diagnostics> {
-        let mut is_needed = vec![false; graph.values.len()];
-        graph.outputs.iter().for_each(|output| is_needed[output.value.0] = true);
+        let is_sizes = |node| matches!(standard(graph, node), Ok(Standard::Sizes(_)));
+        let needed =
+            Needed::by_outputs_up_to(graph, &|id| graph[id].producer().is_some_and(is_sizes));
         let (mut calls, mut fault) = (Vec::new(), None);
         for id in (0..graph.nodes.len()).rev().map(NodeId) {
-            if !graph[id].results().any(|result| is_needed[result.0]) {
+            if !graph[id].results().any(|result| needed.has_value(result)) {
                 continue;
             }
-            let call = standard(graph, id);
-            if !matches!(call, Ok(Standard::Sizes(_))) {
-                graph[id].operands.iter().for_each(|operand| is_needed[operand.value.0] = true);
-            }
-            match call {
+            match standard(graph, id) {
                 Ok(call) => calls.push((id, call)),
                 // The earliest is the cause of those that follow it.
                 Err(error) => fault = Some(error),
@@ -46,11 +43,11 @@ impl<'a> Plan<'a> {
             .flatten()
             .for_each(|error| report.add(error));
         report.finish(&[], &Nowhere)?;
-        Ok(Self { graph, calls, is_needed })
+        Ok(Self { graph, calls, needed })
     }
 
     pub(super) fn is_needed(&self, id: ValueId) -> bool {
-        self.is_needed[id.0]
+        self.needed.has_value(id)
     }
 
     pub(super) fn needed(&self, definition: Definition) -> impl Iterator<Item = ValueId> {

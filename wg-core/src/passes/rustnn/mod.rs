@@ -15,12 +15,12 @@ use call::Refusal;
 use names::Names;
 use writer::Writer;
 
-use super::{RUSTNN, lacks};
+use crate::checks::targets::{RUSTNN, lacks};
 use crate::diagnostic::{Diagnostic, Report, clip};
 use crate::graph::{Definition, Graph};
 
 /// `graph` has no errors.
-pub(super) fn adapt(graph: &mut Graph, report: &mut Report) {
+pub(crate) fn adapt(graph: &mut Graph, report: &mut Report) {
     let names = Names::plan(graph, report);
     let mut writer = Writer::new(graph, names, report.alike());
     let (mut inputs, mut consts) = (take(&mut graph.json.inputs), take(&mut graph.json.consts));
@@ -53,9 +53,9 @@ pub(super) fn adapt(graph: &mut Graph, report: &mut Report) {
         report.take(kept.map_err(|refusal| refusal.explain().at(output.origin.whole())));
     }
     // The conditions on dynamic sizes stay those of the graph as it was written.
-    let symbols = take(&mut graph.symbols);
+    let (symbols, offsets) = (take(&mut graph.symbols), take(&mut graph.manifest_offsets));
     *graph = writer.finish();
-    graph.symbols = symbols;
+    (graph.symbols, graph.manifest_offsets) = (symbols, offsets);
 }
 
 impl Refusal {

@@ -1,4 +1,4 @@
-//! Reads graph files. With `weights_files.rs`, this is all of the crate's I/O.
+//! Reads text from a file or a stream.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -7,6 +7,25 @@ use std::path::Path;
 
 use crate::diagnostic::limits::{MAX_TEXT_BYTES, check_length};
 use crate::diagnostic::{Code, Diagnostic, Quoted};
+
+/// How a graph is written.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Format {
+    /// The `.webnn` language.
+    Text,
+    /// webnn-graph's JSON.
+    Json,
+}
+
+impl Format {
+    /// JSON for a `.json` file, and text for any other.
+    pub(crate) fn of_path(path: &Path) -> Self {
+        match path.extension() {
+            Some(extension) if extension.eq_ignore_ascii_case("json") => Self::Json,
+            _ => Self::Text,
+        }
+    }
+}
 
 /// `name` is what messages call the file.
 pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
@@ -45,7 +64,7 @@ fn unreadable(name: &str, cause: impl Display) -> Diagnostic {
 }
 
 /// Says where the file was looked for, unless `name` already does.
-pub(crate) fn cannot_open(path: &Path, name: &str, error: &io::Error) -> Diagnostic {
+pub(super) fn cannot_open(path: &Path, name: &str, error: &io::Error) -> Diagnostic {
     let error = unreadable(name, error);
     match std::path::absolute(path) {
         Ok(full) if full != Path::new(name) => {
@@ -55,9 +74,9 @@ pub(crate) fn cannot_open(path: &Path, name: &str, error: &io::Error) -> Diagnos
     }
 }
 
-pub(crate) const LFS_POINTER: &str = "it is a Git LFS pointer, not the file itself";
-pub(crate) const LFS_ADVICE: &str = "run `git lfs pull`";
+pub(super) const LFS_POINTER: &str = "it is a Git LFS pointer, not the file itself";
+pub(super) const LFS_ADVICE: &str = "run `git lfs pull`";
 
-pub(crate) fn is_lfs_pointer(start: &[u8]) -> bool {
+pub(super) fn is_lfs_pointer(start: &[u8]) -> bool {
     start.starts_with(b"version https://git-lfs")
 }

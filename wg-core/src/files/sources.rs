@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
-use super::files::{cannot_open, read_text};
+use super::text::{cannot_open, read_text};
 use crate::diagnostic::limits::MAX_USED_FILES;
 use crate::diagnostic::{Code, Diagnostic, Quoted};
 use crate::eval::Files;

@@ -3,10 +3,9 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use super::target_files;
-use super::weights_files::Weights;
 use crate::checks::targets::Target;
 use crate::diagnostic::{Code, Diagnostic, Level, Quoted, nearest, one_of};
+use crate::files::{self, Weights};
 
 /// Settings for [`check_with`](crate::check_with) and its kin. The default sets none.
 ///
@@ -82,7 +81,7 @@ impl Options {
 
     /// The targets, whose paths start from `base`.
     pub(crate) fn open_targets(&self, base: &Path) -> Result<Vec<Target>, Diagnostic> {
-        self.targets.iter().map(|name| target_files::open(base, name)).collect()
+        self.targets.iter().map(|name| files::targets::open(base, name)).collect()
     }
 
     /// The allowed codes, and the weights, whose path starts from `base`.

@@ -7,13 +7,13 @@ use super::Checked;
 impl Checked {
     /// The node that computes a value. `None` for an input, a constant or an unknown name.
     pub fn producer(&self, value: &str) -> Option<usize> {
-        Some(self.typed[self.value(value)?].producer()?.0)
+        Some(self.typed[self.typed.value_or_output(value)?].producer()?.0)
     }
 
     /// The nodes that read a value, as an operand or in an option such as `bias`, in ascending
     /// order. `None` for an unknown name.
     pub fn consumers(&self, value: &str) -> Option<&[usize]> {
-        Some(self.typed.uses().consumers(self.value(value)?))
+        Some(self.typed.uses().consumers(self.typed.value_or_output(value)?))
     }
 
     /// The nodes that feed `node` within `depth` edges, or at any distance for `None`, in ascending

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::read_text;
-use super::pipeline::Format;
+use super::{Format, read_text};
 use crate::checks::targets::{BUILT_IN, Target};
 use crate::diagnostic::{Code, Diagnostic, Quoted, nearest, one_of};
 

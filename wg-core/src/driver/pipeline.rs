@@ -1,41 +1,23 @@
 //! Runs the stages in order. Every macro form and every run-time entry point comes through here.
 
 use std::cell::RefCell;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::fixtures::Fixtures;
-use super::sources::{Access, Sources};
 use crate::checks::suite::Suite;
 use crate::checks::targets::{self, Target};
 use crate::checks::weights::{self, Catalog, Extents};
 use crate::checks::{node_ids, sizes, usage, values};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Locator, Nowhere, Quoted, Report};
-use crate::eval::{self, Evaluated, Parameter, Program, Tests};
+use crate::eval::Parameter;
+use crate::files::{Access, Format, Sources};
+use crate::fixtures::Stages;
 use crate::front::draft::Draft;
 use crate::front::source_map::{Items, SourceMap};
 use crate::front::{graph_json, json};
 use crate::graph::{Built, Graph, Mode};
 use crate::ide::Trace;
+use crate::passes;
 use crate::source::Source;
-
-/// How a graph is written.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Format {
-    /// The `.webnn` language.
-    Text,
-    /// webnn-graph's JSON.
-    Json,
-}
-
-impl Format {
-    /// JSON for a `.json` file, and text for any other.
-    pub(crate) fn of_path(path: &Path) -> Self {
-        match path.extension() {
-            Some(extension) if extension.eq_ignore_ascii_case("json") => Self::Json,
-            _ => Self::Text,
-        }
-    }
-}
 
 #[derive(Default)]
 pub(crate) struct Pipeline<'a> {
@@ -80,51 +62,25 @@ impl Pipeline<'_> {
         self.build(draft, &SourceMap::default, &[])
     }
 
-    fn report(&self) -> Report {
+    /// `graph` with these dynamic sizes fixed.
+    pub(crate) fn specialize(&self, graph: &Graph, sizes: &[(&str, u32)]) -> Outcome {
+        let (draft, faults) = passes::specialize(graph, sizes)?;
+        // A node that is wrong at these sizes says more than a broken condition does.
+        let mut accepted = self.derived().check_draft(draft)?;
+        let mut report = self.report();
+        faults.into_iter().for_each(|fault| report.add(fault));
+        accepted.warnings.extend(report.finish(&[], &Nowhere)?);
+        Ok(accepted)
+    }
+
+    /// What a graph that is made from another is checked with.
+    fn derived(&self) -> Pipeline<'static> {
+        let (allowed, targets) = (self.allowed.clone(), self.targets.clone());
+        Pipeline { allowed, targets, ..Pipeline::default() }
+    }
+
+    pub(super) fn report(&self) -> Report {
         Report::allowing(self.allowed.clone())
-    }
-
-    /// A flat graph means what it always has. Only other text is read for expressions.
-    fn read_text(&self, sources: &Sources) -> Outcome {
-        let (is_checked, mut report) = (!self.is_unchecked, self.report());
-        if self.settings.is_empty()
-            && let Some(program) = Program::flat(sources.main())
-        {
-            let evaluated = eval::evaluate(&program, &[], is_checked, &report, self.trace);
-            if !evaluated.built.report.has_errors() {
-                return self.finish_text(&program, evaluated, sources);
-            }
-        }
-        let read = Program::load(sources.main(), sources, &mut report).and_then(|mut program| {
-            let settings =
-                sources.settings().map(|(text, name_length)| program.setting(text, name_length));
-            Ok((settings.collect::<Result<Vec<_>, _>>()?, program))
-        });
-        match read {
-            Ok((settings, program)) => self.finish_text(
-                &program,
-                eval::evaluate(&program, &settings, is_checked, &report, self.trace),
-                sources,
-            ),
-            Err(error) => Err(report.fail(error, &sources.all(), &Nowhere)),
-        }
-    }
-
-    fn finish_text<'t>(
-        &'t self,
-        program: &'t Program<'t>,
-        Evaluated { mut built, mut origins, parameters }: Evaluated<'t>,
-        sources: &Sources,
-    ) -> Outcome {
-        let (extents, mut suite) = (self.check_whole(&mut built), Suite::default());
-        // A fault in the graph would only show again in each test.
-        if !self.is_unchecked && !built.report.has_errors() && program.has_tests() {
-            let (mut tests, plans) = Tests::plan(program, built.report, origins, self.trace);
-            suite = Fixtures::check(self, sources, &mut tests, &plans);
-            (built.report, origins) = tests.finish();
-        }
-        let accepted = accept(built, extents, &sources.all(), &origins)?;
-        Ok(Accepted { parameters, used_files: sources.used_paths(), suite, ..accepted })
     }
 
     fn build(
@@ -152,7 +108,7 @@ impl Pipeline<'_> {
     }
 
     /// The checks that need all of the graph.
-    fn check_whole(&self, built: &mut Built) -> Extents {
+    pub(super) fn check_whole(&self, built: &mut Built) -> Extents {
         if self.is_unchecked || !built.is_whole {
             return Extents::new();
         }
@@ -162,7 +118,7 @@ impl Pipeline<'_> {
     }
 
     /// All of those but for the weights. What a test's graph leaves unused, the main one may need.
-    pub(super) fn check_structure(&self, built: &mut Built, is_main: bool) {
+    fn check_structure(&self, built: &mut Built, is_main: bool) {
         let Built { graph, report, outputs_block, .. } = built;
         node_ids::check(graph, report);
         sizes::check(graph, report);
@@ -174,12 +130,36 @@ impl Pipeline<'_> {
             } else if !self.targets.is_empty() {
                 usage::warn_unused_inputs(graph, report);
             }
+            targets::warn_of_dynamic_sizes(graph, &self.targets, report);
+            // The other targets judge the graph as it is rewritten.
+            if self.targets.iter().any(Target::is_rustnn) {
+                passes::rustnn::adapt(graph, report);
+            }
             targets::check(graph, &self.targets, report);
         }
     }
 }
 
-fn accept(built: Built, extents: Extents, sources: &[Source], locator: &dyn Locator) -> Outcome {
+impl Stages for Pipeline<'_> {
+    fn check(&self, built: &mut Built) {
+        self.check_structure(built, false);
+    }
+
+    fn catalog(&self) -> Option<&Catalog> {
+        self.catalog
+    }
+
+    fn specialize(&self, graph: &Graph, sizes: &[(&str, u32)]) -> Result<Graph, Diagnostics> {
+        Ok(self.specialize(graph, sizes)?.graph)
+    }
+}
+
+pub(super) fn accept(
+    built: Built,
+    extents: Extents,
+    sources: &[Source],
+    locator: &dyn Locator,
+) -> Outcome {
     Ok(Accepted {
         warnings: built.report.finish(sources, locator)?,
         graph: built.graph,

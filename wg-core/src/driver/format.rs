@@ -4,9 +4,9 @@ use std::io::stdin;
 use std::ops::Range;
 use std::path::Path;
 
-use super::files::{read_stream, read_text};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Report};
 use crate::emit::format::{Margin, Token, lay_out, tokens};
+use crate::files::{read_stream, read_text};
 use crate::source::{FileId, Source, without_byte_order_mark};
 use crate::syntax::tree::File;
 use crate::syntax::{Rule, Text};

@@ -1,22 +1,17 @@
 //! A graph that passed the checker, and what can be asked of it.
 
-mod queries;
-mod specialize;
-mod subgraph;
-
-use std::collections::HashMap;
 use std::fmt;
 use std::sync::OnceLock;
 
-use crate::api::pipeline::{Accepted, Pipeline};
 use crate::checks::sizes;
 use crate::checks::targets::Target;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::driver::Pipeline;
 use crate::emit::{dot, js};
-use crate::front::draft::Draft;
-use crate::graph::{Assertion, Graph, ValueId};
+use crate::graph::Graph;
 use crate::model::{Case, GraphJson};
-use crate::types::{Symbols, TensorType};
+use crate::passes;
+use crate::types::TensorType;
 
 /// A graph whose names, data types and shapes are right, with the type of each value.
 ///
@@ -53,7 +48,7 @@ impl Checked {
     /// The type of an input, a constant or a node's result; failing that, of the output with this
     /// name. `None` if there is no such name, or if an unknown operator hides the type.
     pub fn type_of(&self, value: &str) -> Option<&TensorType> {
-        self.typed[self.value(value)?].ty.as_ref()
+        self.typed[self.typed.value_or_output(value)?].ty.as_ref()
     }
 
     /// What a caller must keep to when choosing the dynamic sizes, beyond their maxima, such as
@@ -92,33 +87,40 @@ impl Checked {
         js::write(&self.typed)
     }
 
-    /// The value with this name, or else the one that the output with this name exports.
-    fn value(&self, name: &str) -> Option<ValueId> {
-        self.typed.find(name).or_else(|| self.typed.find(self.graph().outputs.get(name)?))
+    /// The graph with these dynamic sizes fixed, in inputs and in options, checked again.
+    /// Those that follow from them are fixed too, and the others stay dynamic.
+    ///
+    /// # Errors
+    ///
+    /// If a name is unknown or given two sizes, if a size is 0 or past its maximum, or if the
+    /// sizes break one of the graph's [`conditions`](Self::conditions).
+    pub fn specialize(&self, sizes: &[(&str, u32)]) -> Result<Checked, Diagnostics> {
+        let pipeline = self.pipeline();
+        let fixed = pipeline.specialize(&self.typed, sizes)?;
+        Ok(Self::new(fixed.graph, fixed.warnings, &pipeline))
     }
 
-    /// The type assertions, by the name of the value.
-    fn assertions(&self) -> HashMap<String, Assertion> {
-        let values = self.typed.values.iter();
-        values
-            .filter_map(|value| Some((value.name.to_string(), *value.assertion.clone()?)))
-            .collect()
+    /// The part of the graph that computes the outputs or values `to` from the values `from`.
+    ///
+    /// Each value of `from` that is needed becomes an input with its inferred type; a computed size
+    /// such as `n + 1` becomes a dynamic size of that name. The part remembers what that stands for,
+    /// and the [`conditions`](Self::conditions) of the nodes before the cut. Of the other inputs, the constants and
+    /// the nodes, only those that `to` needs are kept, so an empty `from` prunes dead nodes.
+    ///
+    /// # Errors
+    ///
+    /// If a name is unknown, `to` is empty, or the type of a cut value is unknown.
+    pub fn subgraph(&self, from: &[&str], to: &[&str]) -> Result<Checked, Diagnostics> {
+        let pipeline = self.pipeline();
+        let check = |earlier| Ok(pipeline.check_draft(earlier)?.graph);
+        let part = pipeline.check_draft(passes::subgraph(&self.typed, from, to, &check)?)?;
+        Ok(Self::new(part.graph, part.warnings, &pipeline))
     }
 
-    /// Checks a graph that was made from this one.
-    fn check_derived(
-        &self,
-        graph: GraphJson,
-        assertions: HashMap<String, Assertion>,
-        symbols: Symbols,
-    ) -> Result<Self, Diagnostics> {
-        let mut draft = Draft { symbols, ..Draft::from(graph) };
-        draft.hints.assertions = assertions;
+    /// What checks a graph that is made from this one.
+    fn pipeline(&self) -> Pipeline<'static> {
         let (allowed, targets) = (self.allowed.clone(), self.targets.clone());
-        let pipeline = Pipeline { allowed, targets, ..Pipeline::default() };
-        let Accepted { mut graph, warnings, .. } = pipeline.check_draft(draft)?;
-        graph.manifest_offsets.clone_from(&self.typed.manifest_offsets);
-        Ok(Self::new(graph, warnings, &pipeline))
+        Pipeline { allowed, targets, ..Pipeline::default() }
     }
 }
 

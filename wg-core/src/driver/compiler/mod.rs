@@ -10,17 +10,16 @@ use std::path::{Path, PathBuf};
 pub use self::expect::expectable;
 use self::message::messages;
 pub use self::message::{Message, Setting};
-pub use self::module::{Port, recheck, run_case};
-use super::sources::Access;
-use super::target_files;
-use crate::api::options::{Options, allowable};
-use crate::api::pipeline::{Accepted, Format, Pipeline};
+pub use self::module::Port;
+use super::options::{Options, allowable};
+use super::{Accepted, Pipeline};
 use crate::checks::suite::Suite;
 use crate::checks::weights::Extents;
 pub use crate::diagnostic::Code;
+pub use crate::emit::blob::Blob;
 use crate::emit::blob::Terms;
-pub use crate::emit::blob::{Blob, decode, decode_cases};
 pub use crate::eval::{Parameter, ParameterValue};
+use crate::files::{self, Access, Format};
 use crate::graph::Graph;
 pub use crate::ide::{Glossary, Role, Scope, Term, Trace};
 use crate::source::Source;
@@ -84,8 +83,8 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
     let (mut terms, mut targets) = (Terms { allowed, targets: Vec::new() }, Vec::new());
     for (index, &name) in request.targets.iter().enumerate() {
         let refuse = |error| vec![Message::about(Setting::Target(index), &error)];
-        let dump = target_files::read_dump(request.base, name).map_err(refuse)?;
-        targets.push(target_files::target(name, dump.as_deref()).map_err(refuse)?);
+        let dump = files::targets::read_dump(request.base, name).map_err(refuse)?;
+        targets.push(files::targets::target(name, dump.as_deref()).map_err(refuse)?);
         terms.targets.push((name.to_owned(), dump));
     }
     let mut pipeline = Pipeline {
@@ -115,7 +114,7 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
     let files_of_cases = renumber(embedded, suite.graphs.iter_mut().map(|(_, extents)| extents));
     let weights_files = data.iter().filter(|path| !embedded_files.contains(path));
     let weights_files = weights_files.cloned().chain(list).collect();
-    let target_files = request.targets.iter().map(|name| target_files::path(request.base, name));
+    let target_files = request.targets.iter().map(|name| files::targets::path(request.base, name));
     Ok(Compiled {
         blob: Blob::new(&graph.json, &extents),
         graph,
@@ -153,7 +152,7 @@ fn renumber<'a>(
 
 /// Reads a graph file. `name` is what messages call it.
 pub fn read_file(path: &Path, name: &str) -> Result<String, Box<Message>> {
-    crate::api::files::read_text(path, name).map_err(|error| Message::from(&error).into())
+    files::read_text(path, name).map_err(|error| Message::from(&error).into())
 }
 
 /// Refuses a code that `allow` does not take.
@@ -163,5 +162,5 @@ pub fn check_allowable(code: &str) -> Result<Code, Box<Message>> {
 
 /// Whether a `target` is a path, and not a built-in name.
 pub fn is_target_file(name: &str) -> bool {
-    target_files::path(Path::new(""), name).is_some()
+    files::targets::path(Path::new(""), name).is_some()
 }

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use crate::api::files::{LFS_ADVICE, LFS_POINTER, cannot_open, is_lfs_pointer, read_text};
+use super::text::{LFS_ADVICE, LFS_POINTER, cannot_open, is_lfs_pointer, read_text};
 use crate::checks::weights::{Catalog, Extent, Extents, Listing, manifest, safetensors, shards};
 use crate::diagnostic::{Code, Diagnostic, Quoted};
 use crate::model::{ConstInit, GraphJson};

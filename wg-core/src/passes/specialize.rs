@@ -4,63 +4,52 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::Value;
 
-use super::Checked;
 use crate::checks::sizes::{self, Choice};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Quoted, Report, one_of};
-use crate::graph::Assertion;
+use crate::front::draft::Draft;
+use crate::graph::{Assertion, Graph};
 use crate::model::{Dimension, DynamicDimension, GraphJson};
 use crate::types::{Fixed, Role, Size, Symbols};
 
-impl Checked {
-    /// The graph with these dynamic sizes fixed, in inputs and in options, checked again.
-    /// Those that follow from them are fixed too, and the others stay dynamic.
-    ///
-    /// # Errors
-    ///
-    /// If a name is unknown or given two sizes, if a size is 0 or past its maximum, or if the
-    /// sizes break one of the graph's [`conditions`](Self::conditions).
-    pub fn specialize(&self, sizes: &[(&str, u32)]) -> Result<Checked, Diagnostics> {
-        let (mut graph, mut assertions) = (self.graph().clone(), self.assertions());
-        let given = self.check_given(sizes, &mut graph)?;
-        let known = &self.typed.symbols;
-        let chosen = given.iter().filter_map(|(name, size)| Some((known.find(name)?, *size)));
-        let Choice { fixed, passed_on, faults } = sizes::choose(known, &Vec::from_iter(chosen));
+/// The graph at these sizes, still to be checked, and a fault for each set of conditions that
+/// they break.
+pub(crate) fn specialize(
+    old: &Graph,
+    sizes: &[(&str, u32)],
+) -> Result<(Draft, Vec<Diagnostic>), Diagnostics> {
+    let known = &old.symbols;
+    let mut draft = Draft::derived(old, old.json.clone(), known.clone());
+    let given = check_given(known, sizes, &mut draft.graph)?;
+    let chosen = given.iter().filter_map(|(name, size)| Some((known.find(name)?, *size)));
+    let Choice { fixed, passed_on, faults } = sizes::choose(known, &Vec::from_iter(chosen));
 
-        let mut symbols = known.clone();
-        let mut replacements = replacements(&mut symbols, &fixed);
-        replacements.extend(given.iter().map(|(&name, &n)| (name.into(), Dimension::Static(n))));
-        replace(&mut graph, &mut assertions, &replacements);
-        let mut symbols = symbols.passed_on(&passed_on, &fixed);
-        given.keys().for_each(|name| symbols.forget(name));
+    let mut replacements = replacements(&mut draft.symbols, &fixed);
+    replacements.extend(given.iter().map(|(&name, &n)| (name.into(), Dimension::Static(n))));
+    replace(&mut draft.graph, &mut draft.hints.assertions, &replacements);
+    draft.symbols = draft.symbols.passed_on(&passed_on, &fixed);
+    given.keys().for_each(|name| draft.symbols.forget(name));
+    Ok((draft, faults))
+}
 
-        // A node that is wrong at these sizes says more than a broken condition does.
-        let mut checked = self.check_derived(graph, assertions, symbols)?;
-        let mut report = Report::allowing(self.allowed.clone());
-        faults.into_iter().for_each(|fault| report.add(fault));
-        checked.warnings.extend(report.finish(&[], &Nowhere)?);
-        Ok(checked)
+fn check_given<'a>(
+    symbols: &Symbols,
+    sizes: &[(&'a str, u32)],
+    graph: &mut GraphJson,
+) -> Result<BTreeMap<&'a str, u32>, Diagnostics> {
+    let names = symbols.all_names();
+    let mut maxima = BTreeMap::from_iter(names.map(|n| (n.symbol.name().to_owned(), n.max())));
+    // The checker does not read the options of an unknown operator.
+    for size in option_items(graph).filter_map(|item| DynamicDimension::from_value(item)) {
+        maxima.entry(size.name).or_insert(size.max_size);
     }
-
-    fn check_given<'a>(
-        &self,
-        sizes: &[(&'a str, u32)],
-        graph: &mut GraphJson,
-    ) -> Result<BTreeMap<&'a str, u32>, Diagnostics> {
-        let names = self.typed.symbols.all_names();
-        let mut maxima = BTreeMap::from_iter(names.map(|n| (n.symbol.name().to_owned(), n.max())));
-        // The checker does not read the options of an unknown operator.
-        for size in option_items(graph).filter_map(|item| DynamicDimension::from_value(item)) {
-            maxima.entry(size.name).or_insert(size.max_size);
+    let (mut given, mut report) = (BTreeMap::new(), Report::default());
+    for &(name, size) in sizes {
+        if let Some(other) = given.insert(name, size).filter(|other| *other != size) {
+            report.add(invalid(format!("{} is given both {other} and {size}", Quoted(name))));
         }
-        let (mut given, mut report) = (BTreeMap::new(), Report::default());
-        for &(name, size) in sizes {
-            if let Some(other) = given.insert(name, size).filter(|other| *other != size) {
-                report.add(invalid(format!("{} is given both {other} and {size}", Quoted(name))));
-            }
-            report.take(check_choice(name, size, &maxima));
-        }
-        report.finish(&[], &Nowhere).map(|_| given)
+        report.take(check_choice(name, size, &maxima));
     }
+    report.finish(&[], &Nowhere).map(|_| given)
 }
 
 /// What to write for each name that changes: a number, or a shorter formula.

@@ -1,0 +1,47 @@
+//! What the macros' expansions call in the user's program.
+
+use std::fmt::Debug;
+
+use super::Checked;
+use crate::driver::Pipeline;
+use crate::emit::blob::{Terms, decode_recheck};
+pub use crate::emit::blob::{decode, decode_cases};
+use crate::files::targets::target;
+use crate::front::draft::Draft;
+use crate::model::{Case, GraphJson, Tensors};
+
+/// Checks a module's graph in the user's program, as the macro did.
+///
+/// # Panics
+///
+/// Only if this crate refuses a graph that it wrote itself.
+pub fn recheck(graph: GraphJson, cases: fn() -> Vec<Case>, text: &str, bytes: &[u8]) -> Checked {
+    let (Terms { allowed, targets }, assertions, manifest_offsets) = decode_recheck(text, bytes);
+    let mut draft = Draft::from(graph);
+    draft.hints.assertions = assertions;
+    draft.manifest_offsets = manifest_offsets;
+    let targets = targets.iter().map(|(name, dump)| target(name, dump.as_deref()));
+    let targets = targets.collect::<Result<_, _>>().expect("the targets were read at build time");
+    let pipeline = Pipeline { allowed, targets, ..Pipeline::default() };
+    let accepted = pipeline.check_draft(draft).expect("the graph was checked at build time");
+    let mut checked = Checked::new(accepted.graph, accepted.warnings, &pipeline);
+    checked.make_cases = cases;
+    checked
+}
+
+/// The body of a `#[test]`.
+///
+/// # Panics
+///
+/// If the engine fails, or gives other outputs than the case expects.
+#[track_caller]
+pub fn run_case<E: Debug>(
+    case: &Case,
+    run: impl FnOnce(&GraphJson, &Tensors) -> Result<Tensors, E>,
+) {
+    match run(case.graph(), case.inputs()).map(|outputs| case.verify(&outputs)) {
+        Ok(Ok(())) => {}
+        Ok(Err(mismatch)) => panic!("{mismatch}"),
+        Err(error) => panic!("the runner failed on the test {:?}: {error:?}", case.name()),
+    }
+}

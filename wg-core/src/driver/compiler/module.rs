@@ -1,0 +1,49 @@
+//! What only `wg_module!` asks for.
+
+use std::ops::Range;
+
+use super::{Blob, Compiled};
+use crate::checks::sizes;
+use crate::types::TensorType;
+
+/// An input or an output, with its type if that is known.
+pub type Port<'a> = (&'a String, Option<TensorType>);
+
+impl Compiled {
+    /// The graph's name.
+    pub fn name(&self) -> Option<&str> {
+        self.graph.json.name.as_deref()
+    }
+
+    /// The graph's inputs.
+    pub fn inputs(&self) -> Vec<Port<'_>> {
+        let inputs = self.graph.json.inputs.iter();
+        inputs.map(|(name, input)| (name, Some(TensorType::of_input(input)))).collect()
+    }
+
+    /// The graph's outputs.
+    pub fn outputs(&self) -> Vec<Port<'_>> {
+        let type_of = |value: &str| self.graph[self.graph.find(value)?].ty.clone();
+        self.graph.json.outputs.iter().map(|(name, value)| (name, type_of(value))).collect()
+    }
+
+    /// What a caller must keep to when choosing the dynamic sizes.
+    pub fn conditions(&self) -> Vec<String> {
+        sizes::conditions(&self.graph.symbols)
+    }
+
+    /// The name of each test with data, and where that is in the graph's text.
+    pub fn tests(&self) -> Vec<(&str, Range<usize>)> {
+        self.suite.cases.iter().map(|case| (case.name.as_str(), case.range.clone())).collect()
+    }
+
+    /// Those tests, for `decode_cases`.
+    pub fn cases_blob(&self) -> Blob {
+        Blob::of_suite(&self.suite)
+    }
+
+    /// What `recheck` needs beside the graph. `None` if the graph was not accepted as valid.
+    pub fn recheck_blob(&self) -> Option<Blob> {
+        Some(Blob::of_recheck(&self.graph, self.terms.as_ref()?))
+    }
+}
