@@ -43,8 +43,8 @@ impl Pipeline<'_> {
         let (extents, mut suite) = (self.check_whole(&mut built), Suite::default());
         // A fault in the graph would only show again in each test.
         if !self.is_unchecked && !built.report.has_errors() && program.has_tests() {
-            let (mut tests, plans) = Tests::plan(program, built.report, origins, self.trace);
-            suite = Fixtures::check(self, sources, &mut tests, &plans);
+            let (mut tests, written) = Tests::find(program, built.report, origins, self.trace);
+            suite = Fixtures::check(self, sources, &mut tests, &written);
             (built.report, origins) = tests.finish();
         }
         let accepted = accept(built, extents, &sources.all(), &origins)?;

@@ -39,7 +39,7 @@ use self::origins::{Frame, Site};
 pub use self::parameters::{Parameter, ParameterValue};
 pub(crate) use self::program::{Files, Program, Setting};
 use self::scope::Scope;
-pub(crate) use self::test_blocks::{Plan, Tests, Variant};
+pub(crate) use self::test_blocks::{Test, Tests, Variant};
 pub(crate) use self::test_data::{Given, TestData};
 use self::words::Unresolved;
 use crate::diagnostic::{Code, Diagnostic, Report};
@@ -94,7 +94,7 @@ struct Evaluator<'t> {
     /// The errors that there were when the outermost call or loop began.
     errors_before: usize,
     /// The tests that graph-level items have come to.
-    plans: Vec<Plan<'t>>,
+    tests: Vec<Test<'t>>,
     /// The entries of the test's `inputs` or `outputs` that is running.
     given: Vec<Given<'t>>,
 }
@@ -141,7 +141,7 @@ impl<'t> Evaluator<'t> {
             called: HashSet::new(),
             suspected: HashSet::new(),
             errors_before: 0,
-            plans: Vec::new(),
+            tests: Vec::new(),
             given: Vec::new(),
         }
     }

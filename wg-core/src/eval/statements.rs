@@ -86,7 +86,7 @@ impl<'t> Evaluator<'t> {
                 self.namer.target = outer;
                 outcome
             }
-            ItemKind::Test(test) => self.plan(test),
+            ItemKind::Test(test) => self.add_test(test),
             ItemKind::Entry(entry) => self.give(entry),
             ItemKind::Section(..) | ItemKind::Import(_) | ItemKind::Function(_) => Ok(()),
         };

@@ -13,14 +13,14 @@ use crate::diagnostic::{Code, Diagnostic, Report};
 use crate::graph::Built;
 use crate::ide::Trace;
 use crate::source::Span;
-use crate::syntax::tree::{Annotation, Call, Entry, Expr, Item, ItemKind, Section, Test};
+use crate::syntax::tree::{Annotation, Call, Entry, Expr, Item, ItemKind, Section, TestBlock};
 
 /// One test, as one round of its loops has it.
-pub(crate) struct Plan<'t> {
+pub(crate) struct Test<'t> {
     pub name: String,
     /// The code in `@error`.
     pub error: Option<(Code, Span)>,
-    pub(super) test: &'t Test<'t>,
+    pub(super) block: &'t TestBlock<'t>,
     pub(super) variables: Vec<Variable<'t>>,
     /// The loops around it.
     pub(super) frame: Option<Rc<Frame<'t>>>,
@@ -42,9 +42,9 @@ pub(super) fn invalid(message: impl Into<String>, span: Span) -> Diagnostic {
     Diagnostic::new(Code::InvalidTest, message).at(span)
 }
 
-impl<'t> Plan<'t> {
+impl<'t> Test<'t> {
     pub(crate) fn span(&self) -> Span {
-        self.test.name.span
+        self.block.name.span
     }
 
     pub(crate) fn has_data(&self) -> bool {
@@ -54,8 +54,8 @@ impl<'t> Plan<'t> {
     /// The first thing that only a test with data has.
     fn data_span(&self) -> Option<Span> {
         let mut annotations =
-            self.test.annotations.iter().filter(|found| as_error(found).is_none());
-        let mut sections = self.test.body.items.iter();
+            self.block.annotations.iter().filter(|found| as_error(found).is_none());
+        let mut sections = self.block.body.items.iter();
         let section =
             sections.find(|item| !matches!(item.kind, ItemKind::Section(Section::Params, _)));
         let keyword = section.map(|item| Span { end: item.span.start + 1, ..item.span });
@@ -63,7 +63,7 @@ impl<'t> Plan<'t> {
     }
 
     pub(super) fn items(&self, wanted: Section) -> impl Iterator<Item = &'t Item<'t>> + use<'t> {
-        let bodies = self.test.body.items.iter().filter_map(move |item| match &item.kind {
+        let bodies = self.block.body.items.iter().filter_map(move |item| match &item.kind {
             ItemKind::Section(section, body) if *section == wanted => Some(body),
             _ => None,
         });
@@ -93,12 +93,12 @@ impl Variant {
 
 impl<'t> Tests<'t> {
     /// `report` and `origins` are those of the graph itself, which has no errors.
-    pub(crate) fn plan(
+    pub(crate) fn find(
         program: &'t Program<'t>,
         report: Report,
         origins: Origins<'t>,
         trace: Option<&'t RefCell<Trace>>,
-    ) -> (Self, Vec<Plan<'t>>) {
+    ) -> (Self, Vec<Test<'t>>) {
         let mut evaluator = Evaluator::new(program, true, &report, origins);
         evaluator.restart(report.alike());
         evaluator.parameters(|_, _| None);
@@ -110,47 +110,47 @@ impl<'t> Tests<'t> {
             evaluator.item(item, &mut Vec::new());
         }
         evaluator.scope.trace = None;
-        let (plans, written) =
-            (std::mem::take(&mut evaluator.plans), evaluator.scope.parameters.clone());
+        let (found, written) =
+            (std::mem::take(&mut evaluator.tests), evaluator.scope.parameters.clone());
         let (mut tests, mut names) = (Self { evaluator, report, written }, HashMap::new());
-        for plan in &plans {
-            if let Some(first) = names.insert(&plan.name, plan.span()) {
-                let mut error = repeated(Code::InvalidTest, "used", &plan.name, plan.span(), first);
-                if first == plan.span() {
+        for test in &found {
+            if let Some(first) = names.insert(&test.name, test.span()) {
+                let mut error = repeated(Code::InvalidTest, "used", &test.name, test.span(), first);
+                if first == test.span() {
                     error = error.advise("put the loop's variable in the name, as in \"size {n}\"");
                 }
-                tests.add(plan, error.about("each test has a name of its own"));
+                tests.add(test, error.about("each test has a name of its own"));
             }
         }
-        (tests, plans)
+        (tests, found)
     }
 
-    pub(crate) fn variant(&mut self, plan: &Plan<'t>) -> Variant {
-        if plan.items(Section::Params).next().is_none() {
+    pub(crate) fn variant(&mut self, test: &Test<'t>) -> Variant {
+        if test.items(Section::Params).next().is_none() {
             return Variant(None);
         }
-        self.begin(plan);
+        self.begin(test);
         let has_failed = std::mem::take(self.evaluator.report()).has_errors();
         let values = self.evaluator.scope.parameters.iter().map(|known| known.value.clone());
         Variant(Some(values.chain(has_failed.then_some(Value::Failed)).collect()))
     }
 
     /// The graph with the test's parameters.
-    pub(crate) fn graph(&mut self, plan: &Plan<'t>) -> Built {
+    pub(crate) fn graph(&mut self, test: &Test<'t>) -> Built {
         self.collect();
-        let (parent, kind) = (plan.frame.clone(), FrameKind::Test(plan.name.clone(), plan.span()));
+        let (parent, kind) = (test.frame.clone(), FrameKind::Test(test.name.clone(), test.span()));
         let frame = Frame { parent, kind, values: Vec::new(), prefix: OnceCell::new() };
         self.evaluator.frame = Some(Rc::new(frame));
-        self.evaluator.run(&self.report.alike(), |this| this.test_parameters(plan, &self.written));
+        self.evaluator.run(&self.report.alike(), |this| this.test_parameters(test, &self.written));
         self.evaluator.take_graph()
     }
 
     /// Starts on an empty graph that has the test's parameters.
-    pub(super) fn begin(&mut self, plan: &Plan<'t>) {
+    pub(super) fn begin(&mut self, test: &Test<'t>) {
         self.collect();
-        self.evaluator.frame.clone_from(&plan.frame);
+        self.evaluator.frame.clone_from(&test.frame);
         self.evaluator.restart(self.report.alike());
-        self.evaluator.test_parameters(plan, &self.written);
+        self.evaluator.test_parameters(test, &self.written);
     }
 
     fn collect(&mut self) {
@@ -159,8 +159,8 @@ impl<'t> Tests<'t> {
     }
 
     /// Reports a diagnostic that points at a span in the test.
-    pub(crate) fn add(&mut self, plan: &Plan<'t>, diagnostic: Diagnostic) {
-        self.evaluator.frame.clone_from(&plan.frame);
+    pub(crate) fn add(&mut self, test: &Test<'t>, diagnostic: Diagnostic) {
+        self.evaluator.frame.clone_from(&test.frame);
         self.evaluator.add(diagnostic);
     }
 
@@ -192,23 +192,23 @@ impl<'t> Tests<'t> {
 }
 
 impl<'t> Evaluator<'t> {
-    pub(super) fn plan(&mut self, test: &'t Test<'t>) -> Eval<()> {
-        let span = test.name.span;
-        if self.plans.len() == MAX_TESTS {
+    pub(super) fn add_test(&mut self, block: &'t TestBlock<'t>) -> Eval<()> {
+        let span = block.name.span;
+        if self.tests.len() == MAX_TESTS {
             let message = format!("a graph may have at most {MAX_TESTS} tests");
             return Err(self.halt(Diagnostic::new(Code::Limit, message).at(span)));
         }
         let variables = Vec::from_iter(self.scope.variables().cloned());
         self.spend_steps(variables.len(), span)?;
-        let (name, frame) = (self.string(&test.name)?.0.into_owned(), self.frame.clone());
-        let mut plan = Plan { name, error: None, test, variables, frame };
+        let (name, frame) = (self.string(&block.name)?.0.into_owned(), self.frame.clone());
+        let mut test = Test { name, error: None, block, variables, frame };
         let errors = self.report().error_count();
-        for call in test.annotations.iter().filter_map(as_error) {
-            let code = self.ok(expected_code(call, &plan))?;
-            plan.error = Some((code, call.span));
+        for call in block.annotations.iter().filter_map(as_error) {
+            let code = self.ok(expected_code(call, &test))?;
+            test.error = Some((code, call.span));
         }
         let mut seen = HashMap::new();
-        for Entry { target, .. } in plan.items(Section::Params).filter_map(as_entry) {
+        for Entry { target, .. } in test.items(Section::Params).filter_map(as_entry) {
             let name = &target.name;
             self.require_parameter(&name.text, name.span, Code::InvalidTest);
             if let Some(first) = seen.insert(&name.text, name.span) {
@@ -216,14 +216,14 @@ impl<'t> Evaluator<'t> {
             }
         }
         if self.report().error_count() == errors {
-            self.plans.push(plan);
+            self.tests.push(test);
         }
         Ok(())
     }
 
     /// A test's value sees its variables, the parameters before it, and the `written` others.
-    fn test_parameters(&mut self, plan: &Plan<'t>, written: &[Variable<'t>]) {
-        let items = Vec::from_iter(plan.items(Section::Params));
+    fn test_parameters(&mut self, test: &Test<'t>, written: &[Variable<'t>]) {
+        let items = Vec::from_iter(test.items(Section::Params));
         let entries = items.iter().enumerate().filter_map(|(at, item)| Some((at, as_entry(item)?)));
         let entries: HashMap<_, _> =
             entries.map(|(at, entry)| (&*entry.target.name.text, (at, entry))).collect();
@@ -231,9 +231,9 @@ impl<'t> Evaluator<'t> {
             let (opened, later) =
                 (this.scope.open(), written.iter().skip(this.scope.parameters.len()));
             let _ =
-                this.spend_steps(written.len() + plan.variables.len() + items.len(), plan.span());
+                this.spend_steps(written.len() + test.variables.len() + items.len(), test.span());
             later
-                .chain(&plan.variables)
+                .chain(&test.variables)
                 .for_each(|known| this.scope.bind(known.name, known.value.clone()));
             for item in items.iter().filter(|item| as_entry(item).is_none()) {
                 this.item(item, &mut Vec::new());
@@ -254,11 +254,11 @@ impl<'t> Evaluator<'t> {
     }
 }
 
-fn expected_code(call: &Call, plan: &Plan) -> Result<Code, Diagnostic> {
-    if let Some((_, first)) = plan.error {
+fn expected_code(call: &Call, test: &Test) -> Result<Code, Diagnostic> {
+    if let Some((_, first)) = test.error {
         return Err(repeated(Code::InvalidTest, "given", "@error", call.span, first));
     }
-    if let Some(span) = plan.data_span() {
+    if let Some(span) = test.data_span() {
         let error = invalid("a test with `@error` has only `params`", call.span);
         return Err(error.related(span, "it has more").note("a graph that fails cannot run"));
     }

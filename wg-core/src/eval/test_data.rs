@@ -1,6 +1,6 @@
 //! What a test with data says: its tolerance, its file, and a value for each port.
 
-use super::test_blocks::{Plan, Tests, invalid};
+use super::test_blocks::{Test, Tests, invalid};
 use super::value::Value;
 use super::{Data, Eval, Evaluator, Failed, Flow, repeated};
 use crate::diagnostic::{Code, Diagnostic, Quoted, nearest};
@@ -37,17 +37,17 @@ pub(crate) struct Given<'t> {
 
 impl<'t> Tests<'t> {
     /// For a test whose graph has no errors. `None` if its data has.
-    pub(crate) fn data(&mut self, plan: &Plan<'t>) -> Option<TestData<'t>> {
-        self.begin(plan);
+    pub(crate) fn data(&mut self, test: &Test<'t>) -> Option<TestData<'t>> {
+        self.begin(test);
         let this = &mut self.evaluator;
         // So that a value can ask for `x.shape`. The test's graph has had the warnings.
         this.sections(Section::Inputs);
         if !this.report().has_errors() {
             *this.report() = this.report().alike();
         }
-        plan.variables.iter().for_each(|known| this.scope.bind(known.name, known.value.clone()));
+        test.variables.iter().for_each(|known| this.scope.bind(known.name, known.value.clone()));
         let (mut data, mut seen) = (TestData::default(), Vec::<&Call>::new());
-        for annotation in &plan.test.annotations {
+        for annotation in &test.block.annotations {
             let Annotation::Call(call) = annotation else {
                 this.add(misused("@bytes", annotation.span()));
                 continue;
@@ -68,7 +68,7 @@ impl<'t> Tests<'t> {
             [(Section::Inputs, &mut data.inputs), (Section::Outputs, &mut data.outputs)]
         {
             let opened = this.scope.open();
-            plan.items(section).for_each(|item| this.item(item, &mut Vec::new()));
+            test.items(section).for_each(|item| this.item(item, &mut Vec::new()));
             this.scope.close(opened);
             *given = std::mem::take(&mut this.given);
         }

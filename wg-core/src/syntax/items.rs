@@ -6,7 +6,7 @@ use super::outline::Reader;
 use super::slips::{DECLARATION, OUTPUT, STATEMENT, error};
 use super::tree::{
     Annotation, Assignment, Body, Conditional, Declaration, Entry, Expr, Function, Item, ItemKind,
-    Output, Pattern, Repetition, Section, Sign, Target, Test, Type,
+    Output, Pattern, Repetition, Section, Sign, Target, TestBlock, Type,
 };
 use super::{Pair, Parsed, Rule};
 use crate::diagnostic::{Diagnostic, Quoted};
@@ -181,9 +181,13 @@ impl<'a> Reader<'a, '_> {
         }))
     }
 
-    fn test(&mut self, children: &mut Children<'a>) -> Parsed<Box<Test<'a>>> {
+    fn test(&mut self, children: &mut Children<'a>) -> Parsed<Box<TestBlock<'a>>> {
         let (name, annotations) = (self.next_name(children)?, self.annotations(children)?);
-        Ok(Box::new(Test { name, annotations, body: self.next_body(children, Context::Test)? }))
+        Ok(Box::new(TestBlock {
+            name,
+            annotations,
+            body: self.next_body(children, Context::Test)?,
+        }))
     }
 
     pub(super) fn conditional(

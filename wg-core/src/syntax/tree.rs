@@ -83,7 +83,7 @@ pub(crate) enum ItemKind<'a> {
     /// `use "path";`
     Import(Name<'a>),
     Function(Box<Function<'a>>),
-    Test(Box<Test<'a>>),
+    Test(Box<TestBlock<'a>>),
     If(Box<Conditional<'a>>),
     For(Box<Repetition<'a>>),
     /// An item of `params`, or of a test's `inputs` or `outputs`.
@@ -111,7 +111,7 @@ pub(crate) struct Function<'a> {
     pub body: Body<'a>,
 }
 
-pub(crate) struct Test<'a> {
+pub(crate) struct TestBlock<'a> {
     pub name: Name<'a>,
     pub annotations: Vec<Annotation<'a>>,
     /// Only sections.
