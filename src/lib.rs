@@ -24,9 +24,9 @@
 
 pub use wg_core::{
     Case, Checked, ConstDecl, ConstInit, DataType, Diagnostic, Diagnostics, Dimension,
-    DynamicDimension, GraphJson, Mismatch, Node, OperandDesc, Options, Tensor, TensorType, Tensors,
-    Token, TokenClass, check, check_file, check_json, check_with, highlight_ansi, highlight_html,
-    parse_wg_text, tokenize,
+    DynamicDimension, Element, GraphJson, Mismatch, Node, OperandDesc, Options, Tensor, TensorType,
+    Tensors, Token, TokenClass, check, check_file, check_json, check_with, highlight_ansi,
+    highlight_html, parse_wg_text, run, tokenize,
 };
 
 /// Checks a graph at compile time, and expands to an expression of type [`GraphJson`].

@@ -52,7 +52,8 @@ fn each_folder_imports_only_from_earlier_ones() {
         assert!(name == "lib.rs" || folders.contains(&name), "`{name}` is not in the table");
     }
     let mut faults = Vec::new();
-    for (index, folder) in folders.iter().enumerate() {
+    // The first two are in `wg-runtime`.
+    for (index, folder) in folders.iter().enumerate().skip(2) {
         for path in rust_files(&root.join(folder)) {
             let depth = path.strip_prefix(root).unwrap().iter().filter(|p| *p != "mod.rs").count();
             let text = fs::read_to_string(&path).unwrap();

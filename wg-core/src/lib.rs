@@ -4,7 +4,6 @@
 
 mod api;
 mod checks;
-mod diagnostic;
 mod driver;
 mod emit;
 mod eval;
@@ -16,7 +15,6 @@ mod ide;
 mod model;
 mod ops;
 mod passes;
-mod source;
 mod syntax;
 mod types;
 
@@ -32,7 +30,13 @@ pub use driver::compiler;
 pub use driver::format;
 pub use emit::highlight::{Token, TokenClass, highlight_ansi, highlight_html, tokenize};
 pub use model::{
-    Case, ConstDecl, ConstInit, DataType, Dimension, DynamicDimension, GraphJson, Mismatch, Node,
-    OperandDesc, Tensor, Tensors,
+    Case, ConstDecl, ConstInit, DataType, Dimension, DynamicDimension, Element, GraphJson,
+    Mismatch, Node, OperandDesc, Tensor, Tensors,
 };
 pub use types::TensorType;
+use wg_runtime::{diagnostic, source};
+
+/// A graph as an engine takes it: standard calls, with every default filled in.
+pub mod run {
+    pub use wg_runtime::{Argument, Call, Error, ErrorKind, Plan, Value};
+}

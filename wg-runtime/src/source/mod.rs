@@ -4,13 +4,13 @@ mod place;
 mod position;
 mod span;
 
-pub(crate) use place::{Origin, Part, Place};
-pub(crate) use position::{Cursor, Position};
-pub(crate) use span::{FileId, Span};
+pub use place::{Origin, Part, Place};
+pub use position::{Cursor, Position};
+pub use span::{FileId, Span};
 
 /// One text that spans point into.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Source<'a> {
+pub struct Source<'a> {
     /// As it was given. Spans count from after its byte order mark.
     pub text: &'a str,
     /// What to call the text in a location, usually a path.
@@ -18,11 +18,11 @@ pub(crate) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(crate) fn body(self) -> &'a str {
+    pub fn body(self) -> &'a str {
         without_byte_order_mark(self.text)
     }
 }
 
-pub(crate) fn without_byte_order_mark(text: &str) -> &str {
+pub fn without_byte_order_mark(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
 }

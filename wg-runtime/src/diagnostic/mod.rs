@@ -2,7 +2,7 @@
 
 mod code;
 mod collection;
-pub(crate) mod limits;
+pub mod limits;
 mod locate;
 mod render;
 mod report;
@@ -13,14 +13,13 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-pub use code::Code;
-pub(crate) use code::Level;
+pub use code::{Code, Level};
 pub use collection::{Diagnostics, show};
-pub(crate) use locate::{Location, Locator, Mark, Nowhere};
+pub use locate::{Location, Locator, Mark, Nowhere};
 pub use render::Colour;
-pub(crate) use report::Report;
-pub(crate) use suggest::{Speller, nearest, squash};
-pub(crate) use wording::{Quoted, clip, count, is_invisible, list, one_of};
+pub use report::Report;
+pub use suggest::{Speller, nearest, squash};
+pub use wording::{Quoted, clip, count, is_invisible, list, one_of};
 
 /// One error or warning. It displays with a snippet of the source, where there is one.
 #[derive(Clone)]
@@ -41,7 +40,7 @@ struct Details {
 
 /// A line that follows the summary.
 #[derive(Clone, PartialEq)]
-pub(crate) enum Advice {
+pub enum Advice {
     Help(String),
     Note(String),
 }
@@ -57,7 +56,8 @@ impl fmt::Display for Advice {
 
 impl Diagnostic {
     /// `summary` is one line.
-    pub(crate) fn new(code: Code, summary: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn new(code: Code, summary: impl Into<String>) -> Self {
         Self(Box::new(Details {
             code,
             summary: summary.into(),
@@ -76,16 +76,19 @@ impl Diagnostic {
     }
 
     /// Points at a `Span` or a `Place`.
-    pub(crate) fn at(self, location: impl Into<Location>) -> Self {
+    #[doc(hidden)]
+    pub fn at(self, location: impl Into<Location>) -> Self {
         self.edit(|details| details.location = Some(location.into()))
     }
 
-    pub(crate) fn recoded(self, code: Code) -> Self {
+    #[doc(hidden)]
+    pub fn recoded(self, code: Code) -> Self {
         self.edit(|details| details.code = code)
     }
 
     /// What it points at, if that is a span and its report is not finished.
-    pub(crate) fn span(&self) -> Option<crate::source::Span> {
+    #[doc(hidden)]
+    pub fn span(&self) -> Option<crate::source::Span> {
         match self.0.location {
             Some(Location::Span(span)) => Some(span),
             _ => None,
@@ -97,26 +100,31 @@ impl Diagnostic {
     }
 
     /// Starts the summary with what it is about, as in "matmul: ...".
-    pub(crate) fn about(self, subject: impl fmt::Display) -> Self {
+    #[doc(hidden)]
+    pub fn about(self, subject: impl fmt::Display) -> Self {
         self.edit(|details| details.summary = format!("{subject}: {}", details.summary))
     }
 
-    pub(crate) fn advise(self, advice: impl fmt::Display) -> Self {
+    #[doc(hidden)]
+    pub fn advise(self, advice: impl fmt::Display) -> Self {
         self.edit(|details| details.advice.push(Advice::Help(advice.to_string())))
     }
 
-    pub(crate) fn note(self, fact: impl fmt::Display) -> Self {
+    #[doc(hidden)]
+    pub fn note(self, fact: impl fmt::Display) -> Self {
         self.edit(|details| details.advice.push(Advice::Note(fact.to_string())))
     }
 
     /// Adds another error, with its notes, as the reason for this one.
-    pub(crate) fn because(self, cause: &Self) -> Self {
+    #[doc(hidden)]
+    pub fn because(self, cause: &Self) -> Self {
         let notes = cause.advice().iter().filter(|advice| matches!(advice, Advice::Note(_)));
         self.note(format_args!("{} [{}]", cause.summary(), cause.code()))
             .edit(|details| details.advice.extend(notes.cloned()))
     }
 
-    pub(crate) fn suggest(self, name: Option<&str>) -> Self {
+    #[doc(hidden)]
+    pub fn suggest(self, name: Option<&str>) -> Self {
         match name {
             Some(name) => self.advise(format_args!("did you mean {}?", Quoted(name))),
             None => self,
@@ -124,7 +132,8 @@ impl Diagnostic {
     }
 
     /// Points at a second place. `label` is completed by "here" or by "at FILE:LINE".
-    pub(crate) fn related(self, location: impl Into<Location>, label: impl Into<String>) -> Self {
+    #[doc(hidden)]
+    pub fn related(self, location: impl Into<Location>, label: impl Into<String>) -> Self {
         let added = (location.into(), label.into());
         match self.0.related.contains(&added) {
             true => self,
@@ -132,20 +141,24 @@ impl Diagnostic {
         }
     }
 
-    pub(crate) fn kind(&self) -> Code {
+    #[doc(hidden)]
+    pub fn kind(&self) -> Code {
         self.0.code
     }
 
-    pub(crate) fn summary(&self) -> &str {
+    #[doc(hidden)]
+    pub fn summary(&self) -> &str {
         &self.0.summary
     }
 
-    pub(crate) fn advice(&self) -> &[Advice] {
+    #[doc(hidden)]
+    pub fn advice(&self) -> &[Advice] {
         &self.0.advice
     }
 
     /// Where it is in the source, then the related places. Empty until its report is finished.
-    pub(crate) fn marks(&self) -> &[Mark] {
+    #[doc(hidden)]
+    pub fn marks(&self) -> &[Mark] {
         &self.0.marks
     }
 

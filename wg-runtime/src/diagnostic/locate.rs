@@ -11,7 +11,7 @@ use crate::source::{Cursor, Origin, Part, Place, Position, Source, Span};
 const WINDOW: usize = 120;
 
 #[derive(Clone, PartialEq)]
-pub(crate) enum Location {
+pub enum Location {
     Span(Span),
     Place(Place),
     /// The key of an option that the operator table does not have.
@@ -31,7 +31,7 @@ impl From<Place> for Location {
 }
 
 /// A front end's knowledge of where its origins are.
-pub(crate) trait Locator {
+pub trait Locator {
     /// `None` if the graph came from no text.
     fn span(&self, origin: Origin, part: Part) -> Option<Span>;
 
@@ -45,7 +45,7 @@ pub(crate) trait Locator {
 }
 
 /// For diagnostics that name no place.
-pub(crate) struct Nowhere;
+pub struct Nowhere;
 
 impl Locator for Nowhere {
     fn span(&self, _: Origin, _: Part) -> Option<Span> {
@@ -59,7 +59,7 @@ impl Locator for Nowhere {
 
 /// A place in the source, with enough of the text to show it.
 #[derive(Clone)]
-pub(crate) struct Mark {
+pub struct Mark {
     /// Counted from the start of the text as it was given.
     pub span: Span,
     pub file_name: Option<Arc<str>>,

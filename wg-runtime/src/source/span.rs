@@ -4,31 +4,31 @@ use std::ops::Range;
 
 /// One of the texts that a graph is read from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct FileId(pub usize);
+pub struct FileId(pub usize);
 
 impl FileId {
     /// The text with the graph itself.
-    pub(crate) const MAIN: Self = Self(0);
+    pub const MAIN: Self = Self(0);
 
-    pub(crate) fn span(self, start: usize, end: usize) -> Span {
+    pub fn span(self, start: usize, end: usize) -> Span {
         Span { file: self, start, end }
     }
 
     /// Where `part`, a slice of this file's `text`, lies in it.
-    pub(crate) fn span_of(self, part: &str, text: &str) -> Span {
+    pub fn span_of(self, part: &str, text: &str) -> Span {
         let start = part.as_ptr().addr() - text.as_ptr().addr();
         self.span(start, start + part.len())
     }
 
     /// The last character of `start`, with which this file's text begins.
-    pub(crate) fn last_character(self, start: &str) -> Span {
+    pub fn last_character(self, start: &str) -> Span {
         self.span(start.char_indices().next_back().map_or(0, |(at, _)| at), start.len())
     }
 }
 
 /// A range of bytes in one file.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Span {
+pub struct Span {
     pub file: FileId,
     pub start: usize,
     pub end: usize,
@@ -36,11 +36,11 @@ pub(crate) struct Span {
 
 impl Span {
     /// From the start of `self` to the end of `last`.
-    pub(crate) fn to(self, last: Self) -> Self {
+    pub fn to(self, last: Self) -> Self {
         Self { end: last.end, ..self }
     }
 
-    pub(crate) fn range(self) -> Range<usize> {
+    pub fn range(self) -> Range<usize> {
         self.start..self.end
     }
 }

@@ -8,17 +8,17 @@ use std::ops::Neg;
 
 use serde_json::Value;
 
-use self::narrow::{f16_bits, is_tie, round_to_f16};
-use crate::diagnostic::limits::{MAX_FILL_BYTES, MAX_TOTAL_FILL_BYTES, MIB};
+use self::narrow::is_tie;
+pub use self::narrow::{f16_bits, round_to_f16, widen_f16};
+use crate::DataType;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::model::DataType;
 
 /// From here on, an `f64` may be a whole number only because it was rounded.
 const WHOLE_F64_LIMIT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// Integers stay apart from floats because `f64` cannot hold every `i64` or `u64`.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
-pub(crate) enum Number {
+pub enum Number {
     Integer(i128),
     Float(f64),
     /// A literal that is not quite `float`, where the difference would show: `float` is whole, or
@@ -31,7 +31,7 @@ pub(crate) enum Number {
 }
 
 #[derive(Debug, PartialEq)]
-pub(crate) enum BadNumber {
+pub enum BadNumber {
     Malformed,
     TooLarge,
     TooSmall,
@@ -40,12 +40,12 @@ pub(crate) enum BadNumber {
 impl Number {
     /// Reads a decimal literal, which may have `_` after any digit, or `inf`, `infinity` or `nan`
     /// in any case.
-    pub(crate) fn parse(text: &str) -> Result<Self, BadNumber> {
+    pub fn parse(text: &str) -> Result<Self, BadNumber> {
         decimal::parse(&decimal::without_separators(text))
     }
 
     /// A float stands for the decimal that JSON and `.webnn` text print for it.
-    pub(crate) fn from_json(value: &Value) -> Option<Self> {
+    pub fn from_json(value: &Value) -> Option<Self> {
         let number = value.as_number()?;
         match (number.as_i128(), number.as_f64()?) {
             (Some(integer), _) => Some(Self::Integer(integer)),
@@ -55,7 +55,7 @@ impl Number {
     }
 
     /// Also reads a string, which is the only way for JSON to hold an infinity.
-    pub(crate) fn from_json_or_string(value: &Value) -> Option<Self> {
+    pub fn from_json_or_string(value: &Value) -> Option<Self> {
         match value {
             Value::String(text) => decimal::parse(text).ok(),
             _ => Self::from_json(value),
@@ -65,7 +65,7 @@ impl Number {
     /// The `value` of a `scalar` initializer: the number as written, unless a reader would then
     /// round it twice and miss the nearest float, in which case it is that float. An error if JSON
     /// would hide a fraction from an integer type.
-    pub(crate) fn to_scalar(self, data_type: DataType) -> Result<Value, Diagnostic> {
+    pub fn to_scalar(self, data_type: DataType) -> Result<Value, Diagnostic> {
         let written = self.to_json();
         if data_type.integer_range().is_some() {
             return if self.hides_a_fraction() { Err(self.misfit(data_type)) } else { Ok(written) };
@@ -77,7 +77,7 @@ impl Number {
         Ok(if is_misread && nearest.is_finite() { nearest.to_json() } else { written })
     }
 
-    pub(crate) fn to_json(self) -> Value {
+    pub fn to_json(self) -> Value {
         if let Self::Integer(integer) = self
             && let Some(number) = serde_json::Number::from_i128(integer)
         {
@@ -91,19 +91,19 @@ impl Number {
         }
     }
 
-    pub(crate) fn to_f64(self) -> f64 {
+    pub fn to_f64(self) -> f64 {
         match self {
             Self::Integer(integer) => integer as f64,
             Self::Float(float) | Self::Near { float, .. } => float,
         }
     }
 
-    pub(crate) fn is_finite(self) -> bool {
+    pub fn is_finite(self) -> bool {
         self.to_f64().is_finite()
     }
 
     /// The number as an integer, if it is certain to be one.
-    pub(crate) fn whole(self) -> Option<i128> {
+    pub fn whole(self) -> Option<i128> {
         match self {
             Self::Integer(integer) => Some(integer),
             Self::Float(float) if float.abs() < WHOLE_F64_LIMIT && float.fract() == 0.0 => {
@@ -132,7 +132,7 @@ impl Number {
     }
 
     /// WebNN's cast of an option to an operand's type, which rounds and saturates.
-    pub(crate) fn cast(self, to: DataType) -> Self {
+    pub fn cast(self, to: DataType) -> Self {
         match (to.integer_range(), self) {
             (Some(range), Self::Integer(integer)) => {
                 Self::Integer(integer.clamp(*range.start(), *range.end()))
@@ -145,7 +145,7 @@ impl Number {
     }
 
     /// The warning for a number that is not zero, but is as `data_type`. Only `f16` gets one.
-    pub(crate) fn vanishing(self, data_type: DataType) -> Option<Diagnostic> {
+    pub fn vanishing(self, data_type: DataType) -> Option<Diagnostic> {
         let vanishes = data_type == DataType::Float16
             && self.to_f64() != 0.0
             && self.cast(data_type).to_f64() == 0.0;
@@ -156,25 +156,31 @@ impl Number {
     }
 
     /// The bits of one element, or why the type cannot hold the number.
-    pub(crate) fn to_bits(self, data_type: DataType) -> Result<u64, Diagnostic> {
+    pub fn to_bits(self, data_type: DataType) -> Result<u64, Diagnostic> {
         if let Some(range) = data_type.integer_range() {
             return match self.whole() {
                 Some(integer) if range.contains(&integer) => {
-                    Ok(integer as u64 & u64::MAX >> (64 - data_type.bits()))
+                    Ok(Self::Integer(integer).exact_bits(data_type))
                 }
                 _ => Err(self.misfit(data_type)),
             };
         }
-        let rounded = self.cast(data_type).to_f64();
-        if self.is_finite() && rounded.is_infinite() {
+        let rounded = self.cast(data_type);
+        if self.is_finite() && !rounded.is_finite() {
             let message = format!("{self} is too large for {data_type}");
             return Err(Diagnostic::new(Code::InvalidConstant, message)
                 .advise("write `inf` or `-inf` for an infinity"));
         }
-        Ok(match data_type {
-            DataType::Float16 => f16_bits(rounded).into(),
-            _ => (rounded as f32).to_bits().into(),
-        })
+        Ok(rounded.exact_bits(data_type))
+    }
+
+    /// The bits of a number that has been [cast](Self::cast) to the type.
+    pub fn exact_bits(self, data_type: DataType) -> u64 {
+        match (self, data_type) {
+            (Self::Integer(integer), _) => integer as u64 & u64::MAX >> (64 - data_type.bits()),
+            (float, DataType::Float16) => f16_bits(float.to_f64()).into(),
+            (float, _) => (float.to_f64() as f32).to_bits().into(),
+        }
     }
 
     /// Why an integer type cannot hold the number.
@@ -222,7 +228,7 @@ impl fmt::Display for Number {
 }
 
 /// Lays elements out little-endian, with 4-bit ones low nibble first.
-pub(crate) fn pack(elements: &[u64], data_type: DataType) -> Vec<u8> {
+pub fn pack(elements: &[u64], data_type: DataType) -> Vec<u8> {
     match data_type.bits() as usize / 8 {
         0 => elements
             .chunks(2)
@@ -231,35 +237,6 @@ pub(crate) fn pack(elements: &[u64], data_type: DataType) -> Vec<u8> {
         width => {
             elements.iter().flat_map(|bits| bits.to_le_bytes().into_iter().take(width)).collect()
         }
-    }
-}
-
-/// Turns `@scalar`s into bytes, within the limits for one graph.
-#[derive(Default)]
-pub(crate) struct Filler {
-    used: usize,
-}
-
-impl Filler {
-    /// Repeats one element of a type that is at least a byte wide.
-    pub(crate) fn fill(
-        &mut self,
-        bits: u64,
-        data_type: DataType,
-        shape: &[u32],
-    ) -> Result<Vec<u8>, Diagnostic> {
-        let length = usize::try_from(data_type.byte_length(shape)).unwrap_or(usize::MAX);
-        if length > MAX_FILL_BYTES || self.used + length > MAX_TOTAL_FILL_BYTES {
-            let (one, all) = (MAX_FILL_BYTES / MIB, MAX_TOTAL_FILL_BYTES / MIB);
-            let message = format!(
-                "this `@scalar` has to be stored as bytes, and the limit is {one} MiB for one and {all} MiB for a graph"
-            );
-            return Err(Diagnostic::new(Code::Limit, message)
-                .advise("declare it with the shape `[]` and `expand` it"));
-        }
-        self.used += length;
-        let element = pack(&[bits], data_type);
-        Ok(element.repeat(length / element.len()))
     }
 }
 

@@ -6,18 +6,18 @@ const BUDGET: usize = 8_000_000;
 
 /// Finds near names until its budget is spent.
 #[derive(Clone, Default)]
-pub(crate) struct Speller {
+pub struct Speller {
     spent: usize,
 }
 
 impl Speller {
-    pub(crate) fn is_spent(&self) -> bool {
+    pub fn is_spent(&self) -> bool {
         self.spent > BUDGET
     }
 
     /// The candidate that `wrong` is most likely a slip for. A tie goes to the longest shared
     /// start and then to the alphabet, so the order of the candidates does not matter.
-    pub(crate) fn nearest<'a>(
+    pub fn nearest<'a>(
         &mut self,
         wrong: &str,
         candidates: impl IntoIterator<Item = &'a str>,
@@ -67,14 +67,11 @@ fn without_shared_ends<'a>(mut a: &'a [u8], mut b: &'a [u8]) -> (&'a [u8], &'a [
 }
 
 /// For a short, fixed list of candidates.
-pub(crate) fn nearest<'a>(
-    wrong: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
+pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     Speller::default().nearest(wrong, candidates)
 }
 
 /// Drops what differs between `snake_case`, `camelCase` and `kebab-case`.
-pub(crate) fn squash(name: &str) -> String {
+pub fn squash(name: &str) -> String {
     name.replace(['_', '-'], "").to_ascii_lowercase()
 }

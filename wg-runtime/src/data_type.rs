@@ -36,7 +36,8 @@ pub enum DataType {
 
 impl DataType {
     /// In the order of declaration, so that `ALL[t as usize] == t`.
-    pub(crate) const ALL: [Self; 10] = [
+    #[doc(hidden)]
+    pub const ALL: [Self; 10] = [
         Self::Float32,
         Self::Float16,
         Self::Int4,
@@ -65,28 +66,34 @@ impl DataType {
         }
     }
 
-    pub(crate) const fn short_name(self) -> &'static str {
+    #[doc(hidden)]
+    pub const fn short_name(self) -> &'static str {
         self.facts().0
     }
 
-    pub(crate) const fn long_name(self) -> &'static str {
+    #[doc(hidden)]
+    pub const fn long_name(self) -> &'static str {
         self.facts().1
     }
 
-    pub(crate) const fn bits(self) -> u32 {
+    #[doc(hidden)]
+    pub const fn bits(self) -> u32 {
         self.facts().2
     }
 
-    pub(crate) fn from_short_name(name: &str) -> Option<Self> {
+    #[doc(hidden)]
+    pub fn from_short_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|t| t.short_name() == name)
     }
 
-    pub(crate) fn from_long_name(name: &str) -> Option<Self> {
+    #[doc(hidden)]
+    pub fn from_long_name(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|t| t.long_name() == name)
     }
 
     /// The type that is meant by a name from Rust, C, NumPy or PyTorch.
-    pub(crate) fn from_habit(name: &str) -> Option<Self> {
+    #[doc(hidden)]
+    pub fn from_habit(name: &str) -> Option<Self> {
         match name.to_ascii_lowercase().as_str() {
             "float" | "fp32" => Some(Self::Float32),
             "half" | "fp16" => Some(Self::Float16),
@@ -98,7 +105,8 @@ impl DataType {
     }
 
     /// The error for a name that is no data type's short one.
-    pub(crate) fn unknown(name: &str) -> Diagnostic {
+    #[doc(hidden)]
+    pub fn unknown(name: &str) -> Diagnostic {
         let error =
             Diagnostic::new(Code::UnknownDtype, format!("unknown data type {}", Quoted(name)));
         match Self::from_habit(name) {
@@ -108,7 +116,8 @@ impl DataType {
     }
 
     /// The values of an integer type; `None` for a float type.
-    pub(crate) fn integer_range(self) -> Option<RangeInclusive<i128>> {
+    #[doc(hidden)]
+    pub fn integer_range(self) -> Option<RangeInclusive<i128>> {
         let values = 1_i128 << self.bits();
         match self {
             Self::Float32 | Self::Float16 => None,
@@ -120,14 +129,16 @@ impl DataType {
     }
 
     /// The bytes that a tensor of this shape takes. It saturates far above any valid tensor.
-    pub(crate) fn byte_length(self, shape: &[u32]) -> u64 {
+    #[doc(hidden)]
+    pub fn byte_length(self, shape: &[u32]) -> u64 {
         let bits = element_count(shape).saturating_mul(self.bits().into());
         bits.div_ceil(8)
     }
 }
 
 /// Saturates far above any valid tensor.
-pub(crate) fn element_count(shape: &[u32]) -> u64 {
+#[doc(hidden)]
+pub fn element_count(shape: &[u32]) -> u64 {
     let sizes = shape.iter().map(|&size| u64::from(size));
     sizes.fold(1, u64::saturating_mul)
 }

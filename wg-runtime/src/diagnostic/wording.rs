@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 /// A user's text in backticks, on one line and of bounded length.
-pub(crate) struct Quoted<'a>(pub &'a str);
+pub struct Quoted<'a>(pub &'a str);
 
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -12,7 +12,7 @@ impl fmt::Display for Quoted<'_> {
 }
 
 /// A user's text on one line and of bounded length.
-pub(crate) fn clip(text: &str) -> String {
+pub fn clip(text: &str) -> String {
     const LONGEST: usize = 160;
     let mut out = String::new();
     for (index, c) in text.chars().enumerate() {
@@ -26,17 +26,17 @@ pub(crate) fn clip(text: &str) -> String {
 }
 
 /// Control characters, and those that reorder the text around them.
-pub(crate) fn is_invisible(c: char) -> bool {
+pub fn is_invisible(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
 /// "1 operand", "2 operands".
-pub(crate) fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// "[1, 2, 3]".
-pub(crate) fn list(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
+pub fn list(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
     let mut out = String::from("[");
     for (index, item) in items.into_iter().enumerate() {
         let separator = if index == 0 { "" } else { ", " };
@@ -46,7 +46,7 @@ pub(crate) fn list(items: impl IntoIterator<Item = impl fmt::Display>) -> String
 }
 
 /// "a, b or c".
-pub(crate) fn one_of(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
+pub fn one_of(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
     match items.split_last() {
         Some((last, rest @ [_, ..])) => format!("{} or {last}", rest.join(", ")),

@@ -4,27 +4,27 @@
 
 /// A front end's handle for one thing that it gave the builder: a declaration, a call, an output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Origin(pub usize);
+pub struct Origin(pub usize);
 
 impl Origin {
-    pub(crate) fn part(self, part: Part<'static>) -> Place {
+    pub fn part(self, part: Part<'static>) -> Place {
         Place { origin: self, part }
     }
 
-    pub(crate) fn whole(self) -> Place {
+    pub fn whole(self) -> Place {
         self.part(Part::Whole)
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Place {
+pub struct Place {
     pub origin: Origin,
     pub part: Part<'static>,
 }
 
 /// A part that an origin does not have stands for the whole.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Part<'a> {
+pub enum Part<'a> {
     /// A call without its results, the name in a declaration, or the value of an output.
     Whole,
 

@@ -12,11 +12,13 @@ use super::{Colour, Diagnostic, count};
 pub struct Diagnostics(pub(super) Vec<Diagnostic>);
 
 impl Diagnostics {
-    pub(crate) fn single(error: Diagnostic) -> Self {
+    #[doc(hidden)]
+    pub fn single(error: Diagnostic) -> Self {
         Self(vec![error])
     }
 
-    pub(crate) fn map(self, change: impl FnMut(Diagnostic) -> Diagnostic) -> Self {
+    #[doc(hidden)]
+    pub fn map(self, change: impl FnMut(Diagnostic) -> Diagnostic) -> Self {
         Self(self.0.into_iter().map(change).collect())
     }
 

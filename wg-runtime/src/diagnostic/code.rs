@@ -3,7 +3,7 @@
 use super::{Diagnostic, Quoted, nearest};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Level {
+pub enum Level {
     Error,
     /// An error that `allow` can lift.
     Waivable,
@@ -19,7 +19,7 @@ macro_rules! codes {
         }
 
         impl Code {
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant,)*];
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
             /// As users write it.
             pub fn word(self) -> &'static str {
@@ -28,7 +28,7 @@ macro_rules! codes {
                 }
             }
 
-            pub(crate) fn level(self) -> Level {
+            pub fn level(self) -> Level {
                 match self {
                     $(Self::$variant => Level::$level,)*
                 }
@@ -98,7 +98,7 @@ codes! {
 
 impl Code {
     /// The error that `word` names, in `expect` or `@error`.
-    pub(crate) fn expectable(word: &str) -> Result<Self, Diagnostic> {
+    pub fn expectable(word: &str) -> Result<Self, Diagnostic> {
         let refuse = |why| Diagnostic::new(Self::InvalidSetting, format!("{} {why}", Quoted(word)));
         Err(match Self::ALL.iter().find(|code| code.word() == word) {
             Some(code) if code.level() != Level::Warning => return Ok(*code),

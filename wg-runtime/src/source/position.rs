@@ -4,20 +4,20 @@ use super::without_byte_order_mark;
 
 /// A line and a column in characters, both from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Position {
+pub struct Position {
     pub line: usize,
     pub column: usize,
 }
 
 /// Finds the positions of ascending offsets in one pass, however long the lines are.
-pub(crate) struct Cursor<'a> {
+pub struct Cursor<'a> {
     text: &'a str,
     offset: usize,
     position: Position,
 }
 
 impl<'a> Cursor<'a> {
-    pub(crate) fn new(text: &'a str) -> Self {
+    pub fn new(text: &'a str) -> Self {
         Self {
             text,
             offset: text.len() - without_byte_order_mark(text).len(),
@@ -25,7 +25,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    pub(crate) fn advance_to(&mut self, offset: usize) -> Position {
+    pub fn advance_to(&mut self, offset: usize) -> Position {
         let Some(mut passed) = self.text.get(self.offset..offset) else {
             return self.position;
         };

@@ -34,7 +34,8 @@ impl Diagnostic {
     }
 
     /// The location and the source lines alone, for a compiler message to carry.
-    pub(crate) fn snippet(&self) -> String {
+    #[doc(hidden)]
+    pub fn snippet(&self) -> String {
         render(Group::with_level(Level::ERROR), self.marks(), Vec::new(), Colour::Off)
     }
 }

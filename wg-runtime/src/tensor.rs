@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use crate::DataType;
 use crate::diagnostic::limits::{MAX_SIZE, check_rank};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Quoted, count, list, nearest};
-use crate::model::{ConstInit, DataType, GraphJson, Number};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, count, list};
+use crate::number::{Number, pack, widen_f16};
 
 /// Tensors by name: the inputs of a graph, or its outputs.
 pub type Tensors = BTreeMap<String, Tensor>;
@@ -20,22 +21,36 @@ pub struct Tensor {
     bytes: Vec<u8>,
 }
 
-/// A Rust type that is one of WebNN's. It is not exported, so no other type can be one.
-pub trait Element: Copy {
+/// A Rust type that is one of WebNN's: `f32`, `i64`, `u64`, `i32`, `u32`, `i8` or `u8`. No other
+/// type can implement it.
+pub trait Element: Copy + sealed::Stored {
     /// The type's name in WebNN.
     const DATA_TYPE: DataType;
+}
 
-    /// The values as a tensor stores them.
-    fn to_bytes(values: &[Self]) -> Vec<u8>;
+mod sealed {
+    pub trait Stored: Sized {
+        fn to_bytes(values: &[Self]) -> Vec<u8>;
+        fn from_bytes(bytes: &[u8]) -> Vec<Self>;
+    }
 }
 
 macro_rules! elements {
     ($($rust:ty => $data_type:ident),*) => {$(
         impl Element for $rust {
             const DATA_TYPE: DataType = DataType::$data_type;
+        }
 
+        // Inline, so that only a program that uses a type compiles its loops.
+        impl sealed::Stored for $rust {
+            #[inline]
             fn to_bytes(values: &[Self]) -> Vec<u8> {
                 values.iter().flat_map(|value| value.to_le_bytes()).collect()
+            }
+
+            #[inline]
+            fn from_bytes(bytes: &[u8]) -> Vec<Self> {
+                bytes.as_chunks().0.iter().map(|bytes| Self::from_le_bytes(*bytes)).collect()
             }
         }
     )*};
@@ -45,7 +60,8 @@ elements!(f32 => Float32, i64 => Int64, u64 => Uint64, i32 => Int32, u32 => Uint
 
 impl Tensor {
     /// A tensor of `f32`, `i64`, `u64`, `i32`, `u32`, `i8` or `u8`, from its elements in row-major
-    /// order. For `f16` and the 4-bit types there is [`from_bytes`](Self::from_bytes).
+    /// order. For `f16` and the 4-bit types there are [`from_f64`](Self::from_f64) and
+    /// [`from_bytes`](Self::from_bytes).
     ///
     /// # Errors
     ///
@@ -56,6 +72,36 @@ impl Tensor {
             return Err(wrong_length(T::DATA_TYPE, shape, count(length, "element"), values.len()));
         }
         Ok(Self { data_type: T::DATA_TYPE, shape: shape.into(), bytes: T::to_bytes(values) })
+    }
+
+    /// A tensor of any type, from its elements in row-major order. A float type takes the nearest
+    /// value that it has.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new), and if an element does not fit: for a float type, a finite number
+    /// that would become infinite; for an integer type, anything but a whole number in its range.
+    pub fn from_f64(
+        data_type: DataType,
+        shape: &[usize],
+        values: &[f64],
+    ) -> Result<Self, Diagnostics> {
+        let length = checked_length(data_type, shape).map_err(Diagnostics::single)?;
+        if values.len() != length {
+            return Err(wrong_length(data_type, shape, count(length, "element"), values.len()));
+        }
+        let mut elements = Vec::with_capacity(length);
+        for (index, &value) in values.iter().enumerate() {
+            // Unlike a literal, the value is exact however large it is.
+            let is_whole = data_type.integer_range().is_some() && value as i128 as f64 == value;
+            let number =
+                if is_whole { Number::Integer(value as i128) } else { Number::Float(value) };
+            elements.push(number.to_bits(data_type).map_err(|error| {
+                let message = format!("element {index}: {}", error.summary());
+                Diagnostics::single(Diagnostic::new(Code::InvalidConstant, message))
+            })?);
+        }
+        Ok(Self { data_type, shape: shape.into(), bytes: pack(&elements, data_type) })
     }
 
     /// A tensor of any type, which takes over the bytes without copying them.
@@ -77,6 +123,12 @@ impl Tensor {
         Ok(Self { data_type, shape: shape.into(), bytes })
     }
 
+    /// For an engine, whose bytes are right for the type and shape.
+    #[doc(hidden)]
+    pub fn from_parts(data_type: DataType, shape: Vec<usize>, bytes: Vec<u8>) -> Self {
+        Self { data_type, shape, bytes }
+    }
+
     /// The type of each element.
     pub fn data_type(&self) -> DataType {
         self.data_type
@@ -92,32 +144,48 @@ impl Tensor {
         &self.bytes
     }
 
+    /// The elements as they are stored, without copying them.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.bytes
+    }
+
+    /// The elements in row-major order, if `T` is the tensor's type.
+    pub fn to_vec<T: Element>(&self) -> Option<Vec<T>> {
+        (T::DATA_TYPE == self.data_type).then(|| T::from_bytes(&self.bytes))
+    }
+
     /// The elements in row-major order. Only a 64-bit integer past 2^53 can be rounded.
     pub fn to_f64(&self) -> Vec<f64> {
         (0..self.len()).map(|index| self.number(index).to_f64()).collect()
     }
 
-    pub(crate) fn len(&self) -> usize {
+    #[expect(clippy::len_without_is_empty, reason = "no tensor is empty")]
+    #[doc(hidden)]
+    pub fn len(&self) -> usize {
         self.shape.iter().product()
     }
 
     /// The type as graph text has it: `f32[2, 3]`.
-    pub(crate) fn type_name(&self) -> String {
+    #[doc(hidden)]
+    pub fn type_name(&self) -> String {
         type_name(self.data_type, &self.shape)
     }
 
     /// The bits of the element at a flat index.
-    pub(crate) fn bits(&self, index: usize) -> u64 {
+    #[doc(hidden)]
+    pub fn bits(&self, index: usize) -> u64 {
         bits_at(&self.bytes, self.data_type, index)
     }
 
     /// The exact value of the element at a flat index.
-    pub(crate) fn number(&self, index: usize) -> Number {
+    #[doc(hidden)]
+    pub fn number(&self, index: usize) -> Number {
         Number::stored(&self.bytes, self.data_type, index)
     }
 
     /// The element at a flat index, with no more digits than tell it from its `f32` neighbours.
-    pub(crate) fn show(&self, index: usize) -> String {
+    #[doc(hidden)]
+    pub fn show(&self, index: usize) -> String {
         match self.number(index) {
             Number::Integer(integer) => integer.to_string(),
             float => format!("{:?}", float.to_f64() as f32),
@@ -137,7 +205,7 @@ fn bits_at(bytes: &[u8], data_type: DataType, index: usize) -> u64 {
 
 impl Number {
     /// The element at a flat index of a tensor's bytes.
-    pub(crate) fn stored(bytes: &[u8], data_type: DataType, index: usize) -> Self {
+    pub fn stored(bytes: &[u8], data_type: DataType, index: usize) -> Self {
         let bits = bits_at(bytes, data_type, index);
         match data_type.integer_range() {
             Some(range) if range.contains(&bits.into()) => Self::Integer(bits.into()),
@@ -155,49 +223,6 @@ impl fmt::Debug for Tensor {
         let first = (0..self.len().min(MOST)).map(|index| self.show(index));
         let rest = (self.len() > MOST).then(|| "...".to_owned());
         write!(f, "{} {}", self.type_name(), list(first.chain(rest)))
-    }
-}
-
-impl GraphJson {
-    /// Gives the constant `name` these elements, in place of whatever it had.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such constant, or if it has another data type or shape. The graph is then
-    /// unchanged.
-    pub fn set_const(&mut self, name: &str, value: Tensor) -> Result<(), Diagnostics> {
-        let Some(constant) = self.consts.get_mut(name) else {
-            return Err(Diagnostics::single(self.unknown_const(name)));
-        };
-        let shape = Vec::from_iter(constant.shape.iter().map(|&size| size as usize));
-        let code = if value.data_type != constant.data_type {
-            Code::DtypeMismatch
-        } else if value.shape != shape {
-            Code::ShapeMismatch
-        } else {
-            constant.init = ConstInit::InlineBytes { bytes: value.bytes };
-            return Ok(());
-        };
-        let message = format!(
-            "the constant {} is {}, but the tensor is {}",
-            Quoted(name),
-            type_name(constant.data_type, &shape),
-            value.type_name()
-        );
-        Err(Diagnostics::single(Diagnostic::new(code, message)))
-    }
-
-    fn unknown_const(&self, name: &str) -> Diagnostic {
-        let message = format!("the graph has no constant {}", Quoted(name));
-        let error = Diagnostic::new(Code::UnknownName, message);
-        let stored_as_name = ConstInit::Weights { r#ref: name.to_owned() };
-        match self.consts.iter().find(|(_, constant)| constant.init == stored_as_name) {
-            Some((own_name, _)) => error.suggest(Some(own_name)),
-            None if self.inputs.contains_key(name) => {
-                error.advise("it is an input, which gets its data when the graph runs")
-            }
-            None => error.suggest(nearest(name, self.consts.keys().map(String::as_str))),
-        }
     }
 }
 
@@ -220,15 +245,4 @@ fn checked_length(data_type: DataType, shape: &[usize]) -> Result<usize, Diagnos
 fn wrong_length(data_type: DataType, shape: &[usize], needed: String, given: usize) -> Diagnostics {
     let message = format!("{} takes {needed}, not {given}", type_name(data_type, shape));
     Diagnostics::single(Diagnostic::new(Code::InvalidConstant, message))
-}
-
-fn widen_f16(bits: u16) -> f64 {
-    const SMALLEST: f64 = 1.0 / (1 << 24) as f64;
-    let magnitude = match (bits >> 10 & 0x1f, u64::from(bits & 0x3ff)) {
-        (0x1f, 0) => f64::INFINITY,
-        (0x1f, _) => f64::NAN,
-        (0, fraction) => fraction as f64 * SMALLEST,
-        (exponent, fraction) => ((0x400 | fraction) << (exponent - 1)) as f64 * SMALLEST,
-    };
-    if bits >> 15 == 1 { -magnitude } else { magnitude }
 }

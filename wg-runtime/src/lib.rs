@@ -1,0 +1,20 @@
+//! What `webnn-wg` needs without its checker: data types, tensors and the plan. Depend on that
+//! crate instead.
+//!
+//! The public modules, and the methods that the documentation hides, are for our own crates.
+
+mod data_type;
+#[expect(missing_docs)]
+pub mod diagnostic;
+mod error;
+#[expect(missing_docs)]
+pub mod number;
+pub mod plan;
+#[expect(missing_docs)]
+pub mod source;
+mod tensor;
+
+pub use data_type::{DataType, element_count};
+pub use error::{Error, ErrorKind};
+pub use plan::{Argument, Call, Plan, Value};
+pub use tensor::{Element, Tensor, Tensors};
