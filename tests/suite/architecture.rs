@@ -23,12 +23,10 @@ fn rust_files(folder: &Path) -> Vec<PathBuf> {
 
 /// Whether the file's parent module compiles it only for tests.
 fn is_unit_test(path: &Path) -> bool {
-    let folder = path.parent().unwrap();
-    let declares_it = |parent: PathBuf| {
-        fs::read_to_string(parent).is_ok_and(|text| text.contains("#[cfg(test)]\nmod tests;"))
-    };
-    path.ends_with("tests.rs")
-        && (declares_it(folder.join("mod.rs")) || declares_it(folder.with_extension("rs")))
+    let (folder, name) = (path.parent().unwrap(), path.file_stem().unwrap().display());
+    let declaration = format!("#[cfg(test)]\nmod {name};");
+    let declares_it = |parent| fs::read_to_string(parent).is_ok_and(|it| it.contains(&declaration));
+    declares_it(folder.join("mod.rs")) || declares_it(folder.with_extension("rs"))
 }
 
 /// What follows each path to the crate's root in a line, in a module `depth` levels below it.
