@@ -4,11 +4,28 @@ use std::fmt;
 
 use serde_json::Value;
 
-use crate::reading::{Reading, Refusal, Type};
+use crate::reading::{Message, Outcome, Reading, Refusal, Type};
 
 pub enum Difference<'a> {
     /// The working tree refuses the text.
     Refused(&'a Refusal),
+    /// The release panicked, and the working tree does not.
+    Panicked,
+    /// The working tree accepts what the release refused.
+    Accepted(&'a Refusal),
+    /// Both refuse it, but `expect` and `@error` would no longer find this error's code.
+    LostError {
+        error: &'a Message,
+        new: &'a Refusal,
+    },
+    /// A warning of a code that the other side does not give.
+    NewWarning(&'a Message),
+    LostWarning(&'a Message),
+    /// The same verdict and codes, printed otherwise.
+    Wording {
+        old: &'a str,
+        new: &'a str,
+    },
     /// The nodes at one index, as JSON.
     Node {
         old: &'a Value,
@@ -25,7 +42,7 @@ pub enum Difference<'a> {
         old: Option<&'a Type>,
         new: Option<&'a Type>,
     },
-    /// Any other field of the graph, or `nodes` if their number differs.
+    /// Any other field of the graph, `nodes` if their number differs, `conditions` or `cases`.
     Field {
         key: &'a str,
         old: &'a Value,
@@ -59,12 +76,46 @@ fn changed_entries<'a>(
     entries.filter(|(_, old, new)| differ(old, new))
 }
 
+/// Those of `messages` whose code none of `others` has.
+fn lacking<'a>(messages: &'a [Message], others: &[Message]) -> impl Iterator<Item = &'a Message> {
+    messages.iter().filter(|message| others.iter().all(|other| other.code != message.code))
+}
+
 impl<'a> Difference<'a> {
-    pub fn between(old: &'a Reading, new: &'a Result<Reading, Refusal>) -> Vec<Self> {
-        let new = match new {
-            Ok(new) => new,
-            Err(refusal) => return vec![Self::Refused(refusal)],
-        };
+    pub fn between(old: &'a Outcome, new: &'a Outcome) -> Vec<Self> {
+        match (old, new) {
+            (Ok(old), Ok(new)) => {
+                let mut found = Self::in_graphs(old, new);
+                found.extend(Self::in_details(old, new).into_iter().flatten());
+                found
+            }
+            (Ok(_), Err(new)) => vec![Self::Refused(new)],
+            (_, Err(new)) if new.errors.is_empty() => vec![Self::Refused(new)],
+            (Err(old), _) if old.errors.is_empty() => vec![Self::Panicked],
+            (Err(old), Ok(_)) => vec![Self::Accepted(old)],
+            (Err(old), Err(new)) => {
+                let lost = |error| Self::LostError { error, new };
+                let found = Vec::from_iter(lacking(&old.errors, &new.errors).map(lost));
+                Self::or_wording(found, &old.shown, &new.shown)
+            }
+        }
+    }
+
+    fn or_wording(found: Vec<Self>, old: &'a str, new: &'a str) -> Vec<Self> {
+        if found.is_empty() && old != new { vec![Self::Wording { old, new }] } else { found }
+    }
+
+    fn in_details(old: &'a Reading, new: &'a Reading) -> Option<Vec<Self>> {
+        let (old, new) = old.details.as_ref().zip(new.details.as_ref())?;
+        let lost = lacking(&old.warnings, &new.warnings).map(Self::LostWarning);
+        let gained = lacking(&new.warnings, &old.warnings).map(Self::NewWarning);
+        let mut found = Self::or_wording(lost.chain(gained).collect(), &old.shown, &new.shown);
+        let fields = changed_entries(&old.fields, &new.fields);
+        found.extend(fields.map(|(key, old, new)| Self::Field { key, old, new }));
+        Some(found)
+    }
+
+    fn in_graphs(old: &'a Reading, new: &'a Reading) -> Vec<Self> {
         let mut found = Vec::new();
         for (key, old, new) in changed_entries(&old.graph, &new.graph) {
             match (key, old, new) {
@@ -96,9 +147,15 @@ impl<'a> Difference<'a> {
 impl fmt::Display for Difference<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (what, old, new) = match self {
-            Self::Refused(Refusal { codes, shown }) => {
-                return write!(f, "now refused with {codes:?}:\n{shown:.1500}");
+            Self::Refused(new) => return write!(f, "now refused:\n{:.1500}", new.shown),
+            Self::Panicked => return write!(f, "the release panicked"),
+            Self::Accepted(old) => return write!(f, "now accepted, despite:\n{:.1500}", old.shown),
+            Self::LostError { error, new } => {
+                return write!(f, "lost {:.1000}\nnow {:.1500}", error.shown, new.shown);
             }
+            Self::NewWarning(warning) => return write!(f, "new {:.1500}", warning.shown),
+            Self::LostWarning(warning) => return write!(f, "lost {:.1500}", warning.shown),
+            Self::Wording { old, new } => return write!(f, "was {old:.1500}\nnow {new:.1500}"),
             Self::Type { name, old, new } => {
                 return write!(f, "the type of {name:?}\n   was {old:?}\n   now {new:?}");
             }

@@ -1,96 +1,76 @@
-//! Whatever the released commit accepted must give the same graph and types in the working tree.
-//! `corrections.rs` lists the only exceptions.
+//! Whatever a release made of a text, the working tree must make of it too: the same graph, types,
+//! conditions, cases and codes. `corrections/` lists the only exceptions.
 
+mod comparison;
 mod corrections;
 mod difference;
-mod literals;
-mod random_text;
 mod reading;
-mod respellings;
 mod sample;
+mod seeded;
+mod tally;
 
-use std::collections::BTreeMap;
 use std::error::Error;
-use std::panic::catch_unwind;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use corrections::CORRECTIONS;
-use difference::Difference;
-use reading::{Mode, Refusal};
-use sample::Sample;
+use clap::{Parser, ValueEnum};
 
-const SHOWN: usize = 8;
+use seeded::Kind;
+use tally::Tally;
 
-#[derive(Default)]
-struct Tally {
-    /// How many readings the release accepted, by the kind of mode.
-    compared: BTreeMap<&'static str, usize>,
-    /// How many differences each correction explains, by its reason.
-    corrected: BTreeMap<&'static str, usize>,
-    /// For each sample that broke, the first way in which it did.
-    broken: Vec<String>,
-}
-
-impl Tally {
-    fn compare(&mut self, sample: &Sample) {
-        for mode in sample.modes() {
-            let Ok(old) = reading::released(sample, &mode) else { continue };
-            *self.compared.entry(mode.kind()).or_default() += 1;
-            let new = catch_unwind(|| reading::current(sample, &mode))
-                .unwrap_or_else(|_| Err(Refusal { codes: Vec::new(), shown: "a panic".into() }));
-            for difference in Difference::between(&old, &new) {
-                match CORRECTIONS.iter().find(|rule| (rule.explains)(&difference, sample, &mode)) {
-                    Some(rule) => *self.corrected.entry(rule.reason).or_default() += 1,
-                    None => return self.record(sample, &mode, &difference),
-                }
-            }
-        }
-    }
-
-    fn record(&mut self, sample: &Sample, mode: &Mode, difference: &Difference) {
-        let Sample { id, text, .. } = sample;
-        self.broken.push(format!("--- {id}, {mode:?}\n{text:.1500}\n=> {difference}\n"));
-    }
-
-    /// Prints the results, and says whether all is well.
-    fn report(mut self, title: &str, samples: usize) -> bool {
-        println!(
-            "{title}: {samples} texts; readings that the release accepted: {:?}",
-            self.compared
-        );
-        for (reason, count) in &self.corrected {
-            println!("  {count} corrected: {reason}");
-        }
-        self.broken.sort_by_key(String::len);
-        self.broken.iter().take(SHOWN).for_each(|report| println!("{report}"));
-        println!("{} passed, {} failed", samples - self.broken.len(), self.broken.len());
-        let is_telling = self.compared.get("parse").is_some_and(|parsed| parsed * 2 >= samples);
-        if !is_telling {
-            println!("The release refused most of these texts, so they show too little.");
-        }
-        is_telling && self.broken.is_empty()
-    }
-}
-
-fn compare_all(title: &str, samples: impl Iterator<Item = Sample>) -> bool {
-    let mut tally = Tally::default();
-    let count = samples.inspect(|sample| tally.compare(sample)).count();
-    tally.report(title, count)
+/// Compares the working tree with the released commits.
+#[derive(Parser)]
+struct Arguments {
+    /// Case files, `.webnn` files, and folders of them
+    paths: Vec<PathBuf>,
+    /// How many texts of each kind to draw
+    #[arg(long, default_value_t = 300)]
+    count: usize,
+    /// The seed of the first; the next has one more
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Draw only this kind
+    #[arg(long)]
+    only: Option<Kind>,
+    /// Take only every Nth stored case of a file that has over 200
+    #[arg(long, value_name = "N", default_value = "1")]
+    every: std::num::NonZeroUsize,
+    /// Also print texts of the corrected kinds whose reason has this word
+    #[arg(long, value_name = "WORD")]
+    show: Option<String>,
+    /// How many texts to print of each list, the shortest first
+    #[arg(long, default_value_t = 5)]
+    most: usize,
 }
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
-    let arguments = Vec::from_iter(std::env::args().skip(1));
-    let [count, first_seed, folders @ ..] = &arguments[..] else {
-        return Err("usage: wg-compat RANDOM_TEXTS FIRST_SEED FOLDER...".into());
-    };
-    let mut stored = Vec::new();
-    for folder in folders {
-        stored.extend(sample::in_folder(folder.as_ref()).map_err(|e| format!("{folder}: {e}"))?);
+    let Arguments { paths, count, seed, only, every, show, most } = Arguments::parse();
+    // A release's panics are known, and counted below.
+    std::panic::set_hook(Box::new(|panic| {
+        if !panic.location().is_some_and(|place| place.file().contains("target/releases")) {
+            eprintln!("{panic}");
+        }
+    }));
+    let folder = tempfile::tempdir()?;
+    let mut is_same = true;
+
+    let kinds = only.as_ref().map_or(Kind::value_variants(), std::slice::from_ref);
+    for kind in kinds.iter().filter(|_| count > 0) {
+        let mut tally = Tally::default();
+        for seed in (seed..).take(count) {
+            tally.compare(&kind.draw(seed, folder.path())?);
+        }
+        is_same &= tally.print(&format!("Seeded {kind:?}"), most, show.as_deref());
     }
-    let random = (first_seed.parse::<u64>()?..)
-        .take(count.parse()?)
-        .map(|seed| Sample::new(format!("seed {seed}"), random_text::generate(seed)));
-    let is_same =
-        compare_all("Random text", random) & compare_all("Cases and models", stored.into_iter());
+
+    if !paths.is_empty() {
+        let mut tally = Tally::default();
+        for path in &paths {
+            let stored = sample::stored_at(path, every.get());
+            let stored = stored.map_err(|error| format!("{}: {error}", path.display()))?;
+            stored.iter().for_each(|sample| tally.compare(sample));
+        }
+        is_same &= tally.print("Cases and models", most, show.as_deref());
+    }
     Ok(if is_same { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

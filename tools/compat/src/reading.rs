@@ -1,40 +1,111 @@
-//! Reads a text with either version, into a form that both share.
+//! Reads a text with any version, into a form that all share.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::sample::Sample;
 
-#[derive(Debug)]
+/// The errors that `allow` lifts.
+pub const WAIVABLE: [&str; 4] =
+    ["unknown_op", "unknown_option", "fixed_dynamic_size", "no_outputs"];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Release {
+    First,
+    Second,
+}
+
+impl Release {
+    pub fn read(self, sample: &Sample, mode: &Mode) -> Outcome {
+        match self {
+            Self::First => release_cedab91_reader::read(sample, mode),
+            Self::Second => release_87f7783_reader::read(sample, mode),
+        }
+    }
+
+    pub fn print(self, graph: &Value) -> Result<String, Refusal> {
+        match self {
+            Self::First => release_cedab91_reader::print(graph),
+            Self::Second => release_87f7783_reader::print(graph),
+        }
+    }
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::First => "cedab91",
+            Self::Second => "87f7783",
+        })
+    }
+}
+
+#[derive(Clone, PartialEq)]
 pub enum Mode {
-    /// `parse_wg_text`.
+    /// `parse_wg_text` of the sample's text.
     Parse,
-    /// `to_wg_text` of the parsed graph, read back by the release.
-    Print,
-    /// `check_with`, allowing these codes.
-    Check(Vec<&'static str>),
-    /// `GraphJson::check_with` on the JSON of the graph that the release parsed.
-    Json(Vec<&'static str>),
+    /// `parse_wg_text` of this text, which `to_wg_text` wrote.
+    Printed(String),
+    /// `check_with` under the sample's settings.
+    Check { allowed: Vec<&'static str>, pass: Option<Pass> },
+    /// `GraphJson::check_with` of what a release parsed, allowing all that is waivable.
+    Json(Value),
+}
+
+/// What makes another graph of a checked one.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pass {
+    Target(&'static str),
+    Specialize(Vec<(String, u32)>),
+    /// Keeps what this value needs.
+    Cut(String),
 }
 
 impl Mode {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Parse => "parse",
-            Self::Print => "print",
-            Self::Check(allowed) if allowed.is_empty() => "check",
-            Self::Check(_) => "allow",
+            Self::Printed(_) => "print",
+            Self::Check { pass: Some(Pass::Target(_)), .. } => "target",
+            Self::Check { pass: Some(Pass::Specialize(_)), .. } => "specialize",
+            Self::Check { pass: Some(Pass::Cut(_)), .. } => "subgraph",
+            Self::Check { allowed, .. } if allowed.is_empty() => "check",
+            Self::Check { .. } => "allow",
             Self::Json(_) => "json",
         }
     }
 }
+
+impl fmt::Display for Mode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Check { pass: Some(pass), .. } => write!(f, "{pass:?}"),
+            Self::Check { allowed, .. } if !allowed.is_empty() => write!(f, "allow {allowed:?}"),
+            _ => f.write_str(self.kind()),
+        }
+    }
+}
+
+pub type Outcome = Result<Reading, Refusal>;
 
 pub struct Reading {
     /// The `GraphJson`.
     pub graph: Value,
     /// The type of each value and output, if the graph was checked and the type is known.
     pub types: BTreeMap<String, Type>,
+    /// Of a checked graph, from 87f7783 on.
+    pub details: Option<Details>,
+}
+
+pub struct Details {
+    /// An object with `conditions` and `cases`.
+    pub fields: Value,
+    pub warnings: Vec<Message>,
+    /// All the warnings.
+    pub shown: String,
 }
 
 #[derive(Debug, PartialEq)]
@@ -44,49 +115,81 @@ pub struct Type {
     pub static_shape: Option<Vec<u32>>,
 }
 
+pub struct Message {
+    pub code: String,
+    pub shown: String,
+}
+
 pub struct Refusal {
-    /// Of the errors.
-    pub codes: Vec<String>,
+    /// None after a panic.
+    pub errors: Vec<Message>,
     pub shown: String,
 }
 
 impl From<serde_json::Error> for Refusal {
     fn from(error: serde_json::Error) -> Self {
-        Self { codes: Vec::new(), shown: error.to_string() }
+        Self { errors: Vec::new(), shown: error.to_string() }
     }
 }
 
-/// Defines the function `$version`, which reads with the crate of that name.
+fn without_panic<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
+    let panic = |_| Err(Refusal { errors: Vec::new(), shown: "a panic".into() });
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panic)
+}
+
+/// Defines `read` and `print` with the crate `$version`, given `configure` and `details`.
 macro_rules! reader {
     ($version:ident) => {
-        impl From<$version::Diagnostics> for Refusal {
-            fn from(errors: $version::Diagnostics) -> Self {
-                let codes = errors.errors().map(|error| error.code().to_owned()).collect();
-                Self { codes, shown: errors.to_string() }
+        use $version::{Checked, Diagnostic, Diagnostics, GraphJson, Options};
+
+        use super::*;
+
+        fn message(found: &Diagnostic) -> Message {
+            Message { code: found.code().to_owned(), shown: found.to_string() }
+        }
+
+        impl From<Diagnostics> for Refusal {
+            fn from(found: Diagnostics) -> Self {
+                Self { errors: found.errors().map(message).collect(), shown: found.to_string() }
             }
         }
 
-        pub fn $version(sample: &Sample, mode: &Mode) -> Result<Reading, Refusal> {
-            use $version::{GraphJson, Options};
+        pub fn print(graph: &Value) -> Result<String, Refusal> {
+            without_panic(|| Ok(from_json(graph)?.to_wg_text()?))
+        }
 
-            let options =
-                |allowed: &[&str]| allowed.iter().copied().fold(Options::new(), Options::allow);
-            let from_json = || -> Result<GraphJson, Refusal> {
-                let json = serde_json::to_string(&released::parse_wg_text(&sample.text)?)?;
-                Ok(serde_json::from_str(&json)?)
-            };
-            let untyped = |graph| Ok(Reading { graph, types: BTreeMap::new() });
-            let checked = match mode {
-                Mode::Parse => {
-                    return untyped(serde_json::to_value($version::parse_wg_text(&sample.text)?)?);
+        pub fn read(sample: &Sample, mode: &Mode) -> Outcome {
+            let allowing =
+                |codes: &[&str]| codes.iter().copied().fold(Options::new(), Options::allow);
+            without_panic(|| match mode {
+                Mode::Parse => parse(&sample.text),
+                Mode::Printed(text) => parse(text),
+                Mode::Json(graph) => typed(&from_json(graph)?.check_with(&allowing(&WAIVABLE))?),
+                Mode::Check { allowed, pass } => {
+                    let options = configure(allowing(allowed), sample, pass.as_ref());
+                    let checked = $version::check_with(&sample.text, &options)?;
+                    typed(&match pass {
+                        Some(Pass::Specialize(sizes)) => {
+                            let sizes = sizes.iter().map(|(name, size)| (name.as_str(), *size));
+                            checked.specialize(&Vec::from_iter(sizes))?
+                        }
+                        Some(Pass::Cut(value)) => checked.subgraph(&[], &[value])?,
+                        Some(Pass::Target(_)) | None => checked,
+                    })
                 }
-                Mode::Print => {
-                    let printed = from_json()?.to_wg_text()?;
-                    return untyped(serde_json::to_value(released::parse_wg_text(&printed)?)?);
-                }
-                Mode::Check(allowed) => $version::check_with(&sample.text, &options(allowed))?,
-                Mode::Json(allowed) => from_json()?.check_with(&options(allowed))?,
-            };
+            })
+        }
+
+        fn from_json(graph: &Value) -> serde_json::Result<GraphJson> {
+            serde_json::from_str(&graph.to_string())
+        }
+
+        fn parse(text: &str) -> Outcome {
+            let graph = serde_json::to_value($version::parse_wg_text(text)?)?;
+            Ok(Reading { graph, types: BTreeMap::new(), details: None })
+        }
+
+        fn typed(checked: &Checked) -> Outcome {
             let graph = checked.graph();
             let results = (graph.nodes.iter())
                 .flat_map(|node| node.outputs.iter().flatten().chain([&node.id]));
@@ -96,10 +199,60 @@ macro_rules! reader {
                 let (max_shape, static_shape) = (ty.max_shape(), ty.static_shape());
                 Some((name.clone(), Type { shown: ty.to_string(), max_shape, static_shape }))
             });
-            Ok(Reading { types: types.collect(), graph: serde_json::to_value(graph)? })
+            let (graph, details) = (serde_json::to_value(graph)?, details(checked));
+            Ok(Reading { graph, types: types.collect(), details })
         }
     };
 }
 
-reader!(released);
-reader!(current);
+/// The same for a version that has settings, conditions and tests.
+macro_rules! full_reader {
+    ($version:ident) => {
+        reader!($version);
+
+        fn configure(mut options: Options, sample: &Sample, pass: Option<&Pass>) -> Options {
+            options = sample.set.iter().fold(options, |all, (name, value)| all.set(name, value));
+            options = sample.target.iter().fold(options, |all, target| all.target(target));
+            options = sample.root.iter().fold(options, Options::root);
+            match pass {
+                Some(Pass::Target(target)) => options.target(target),
+                _ => options,
+            }
+        }
+
+        fn details(checked: &Checked) -> Option<Details> {
+            let tensors = |all: &$version::Tensors| {
+                Value::from_iter(all.iter().map(|(name, tensor)| {
+                    json!([name, tensor.data_type(), tensor.shape(), tensor.bytes()])
+                }))
+            };
+            let cases = Value::from_iter(checked.cases().iter().map(|case| {
+                json!([case.name(), tensors(case.inputs()), tensors(case.expected()), case.graph()])
+            }));
+            let warnings = Vec::from_iter(checked.warnings().map(message));
+            let shown = warnings.iter().map(|warning| warning.shown.as_str()).collect();
+            let fields = json!({"conditions": checked.conditions(), "cases": cases});
+            Some(Details { fields, warnings, shown })
+        }
+    };
+}
+
+mod release_cedab91_reader {
+    reader!(release_cedab91);
+
+    fn configure(options: Options, _: &Sample, _: Option<&Pass>) -> Options {
+        options
+    }
+
+    fn details(_: &Checked) -> Option<Details> {
+        None
+    }
+}
+
+mod release_87f7783_reader {
+    full_reader!(release_87f7783);
+}
+
+pub mod working_tree {
+    full_reader!(current);
+}

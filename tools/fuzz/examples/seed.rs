@@ -19,7 +19,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(name), contents))
     };
     for file in ["authoring", "browser", "dynamic", "edges", "fixtures", "language"] {
-        for line in fs::read_to_string(fuzz.join(format!("../../tests/cases/{file}.jsonl")))?.lines() {
+        for line in
+            fs::read_to_string(fuzz.join(format!("../../tests/cases/{file}.jsonl")))?.lines()
+        {
             let case: serde_json::Value = serde_json::from_str(line)?;
             let (id, text) =
                 case["id"].as_str().zip(case["source"].as_str()).ok_or("not a case")?;

@@ -1,24 +1,16 @@
-//! The release's wrong results that have been corrected, which are the only differences allowed.
-//!
-//! A rule describes the fault and its mend as narrowly as it can. It never names a case.
+//! The wrong results of cedab91 that 87f7783 corrected.
 
+use super::{Correction, literals, no_size, respellings};
 use crate::difference::Difference;
 use crate::reading::Mode;
-use crate::sample::Sample;
-use crate::{literals, respellings};
-
-pub struct Correction {
-    pub reason: &'static str,
-    pub explains: fn(&Difference, &Sample, &Mode) -> bool,
-}
 
 pub const CORRECTIONS: &[Correction] = &[
     Correction {
         reason: "the graph is valid at no size: the release refuses all sizes that were tried",
         explains: |difference, sample, mode| {
-            matches!(difference, Difference::Refused(refusal) if !refusal.codes.is_empty())
-                && matches!(mode, Mode::Check(_) | Mode::Json(_))
-                && sample.is_valid_at_no_size()
+            matches!(difference, Difference::Refused(refusal) if !refusal.errors.is_empty())
+                && matches!(mode, Mode::Check { .. } | Mode::Json(_))
+                && no_size::is_valid(sample) == Some(false)
         },
     },
     Correction {

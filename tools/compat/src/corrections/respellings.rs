@@ -1,6 +1,6 @@
-//! Nodes that the release passed on in a spelling that rustnn misreads.
+//! Nodes that cedab91 passed on in a spelling that rustnn misreads.
 
-use released::DataType;
+use release_cedab91::{DataType, TensorType};
 use serde_json::{Value, json};
 
 use crate::difference::Difference;
@@ -20,12 +20,13 @@ fn changed<'a>(difference: &Difference<'a>, ops: &[&str], keys: &[&str]) -> Opti
     is_match.then(|| [&old["options"], &new["options"]])
 }
 
-/// The type that the release gives the node's result.
-fn result<'a>(difference: &Difference, sample: &'a Sample) -> Option<&'a released::TensorType> {
+/// The type that cedab91 gives the node's result.
+fn result(difference: &Difference, sample: &Sample) -> Option<TensorType> {
     let Difference::Node { old, .. } = difference else {
         return None;
     };
-    sample.lenient.as_ref()?.type_of(old["outputs"][0].as_str().or(old["id"].as_str())?)
+    let name = old["outputs"][0].as_str().or(old["id"].as_str())?;
+    super::as_in_cedab91(sample)?.type_of(name).cloned()
 }
 
 fn gains_reset_after([old, new]: [&Value; 2]) -> bool {

@@ -1,4 +1,4 @@
-//! Seeded text in the released language, with names and layout that resemble other syntax.
+//! Text in the language of cedab91, with names and layout that resemble other syntax.
 
 use fastrand::Rng;
 
@@ -58,8 +58,7 @@ const GAPS: &[&str] = &[
 ];
 const STRAYS: &str = "; , { } [ ] ( ) = : - + * / .. ! _ 1 for let if else nodes outputs";
 
-pub fn generate(seed: u64) -> String {
-    let mut random = Rng::with_seed(seed);
+pub fn generate(mut random: Rng) -> String {
     let mut writer = Writer {
         has_unknowns: random.bool(),
         has_faults: random.u8(..6) == 0,

@@ -1,4 +1,4 @@
-//! Numbers that the release rounded to an f64 before it gave them their type.
+//! Numbers that cedab91 rounded to an f64 before it gave them their type.
 
 use serde_json::Value;
 
