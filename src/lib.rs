@@ -16,6 +16,7 @@
 //! - [`wg!`], [`include_wg!`] and [`wg_module!`] give a [`GraphJson`] with no parsing at run time.
 //! - [`check`] does the same checks at run time. Its result, [`Checked`], has every value's type,
 //!   and can be queried, cut and drawn.
+//! - [`Checked::plan`] gives an engine the standard calls, with every default filled in: see [`run`].
 //! - The features `webnn-graph-03` and `webnn-graph-04` add `From` both ways with the `GraphJson`
 //!   of that release of webnn-graph, which rustnn 0.5 and 0.6 take.
 //!
@@ -154,6 +155,8 @@ mod docs {
     mod javascript {}
     #[doc = include_str!("../docs/macros.md")]
     mod macros {}
+    #[doc = include_str!("../docs/plan.md")]
+    mod plan {}
     #[doc = include_str!("../docs/sizes.md")]
     mod sizes {}
     #[doc = include_str!("../docs/targets.md")]

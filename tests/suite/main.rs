@@ -17,6 +17,7 @@ mod language;
 mod limits;
 mod macros;
 mod models;
+mod plan;
 mod printing;
 mod queries;
 mod released_api;

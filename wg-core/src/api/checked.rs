@@ -3,12 +3,14 @@
 use std::fmt;
 use std::sync::OnceLock;
 
+use wg_runtime::Plan;
+
 use crate::checks::sizes;
 use crate::checks::targets::Target;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::driver::Pipeline;
 use crate::emit::{dot, js};
-use crate::graph::Graph;
+use crate::graph::{Graph, plan};
 use crate::model::{Case, GraphJson};
 use crate::passes;
 use crate::types::TensorType;
@@ -72,6 +74,16 @@ impl Checked {
     /// grey and outputs in green. A name is shortened past 160 characters.
     pub fn to_dot(&self) -> String {
         dot::draw(&self.typed)
+    }
+
+    /// The graph as an engine takes it: the specification's calls, with every default filled in.
+    /// What no output needs is left out, inputs too.
+    ///
+    /// # Errors
+    ///
+    /// If a size is dynamic, there is no output, or an operator or option is not WebNN's.
+    pub fn plan(&self) -> Result<Plan, Diagnostics> {
+        plan::of(&self.typed)
     }
 
     /// An ES module whose `build(context, weights)` builds the graph in a browser, with standard

@@ -6,6 +6,8 @@ mod built;
 mod calls;
 mod declarations;
 mod needed;
+pub(crate) mod plan;
+mod standard_call;
 pub(crate) mod unknown_operand;
 mod uses;
 
@@ -18,6 +20,7 @@ pub(crate) use assertion::Assertion;
 pub(crate) use builder::{Builder, Lookup, Mode, Naming};
 pub(crate) use calls::{CheckedCall, Use};
 pub(crate) use needed::Needed;
+pub(crate) use standard_call::Call;
 pub(crate) use uses::Uses;
 
 use crate::model::GraphJson;

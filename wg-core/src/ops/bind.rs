@@ -282,7 +282,7 @@ fn preset(
             reader.edits.push(Edit::Set(name, parts.into()));
             Argument::Int(parts as i128)
         }
-        preset => preset.into(),
+        preset => preset.value(reader.input.map(Tensor::rank)),
     })
 }
 

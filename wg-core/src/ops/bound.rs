@@ -6,8 +6,9 @@
 use std::borrow::Cow;
 
 use super::entry::{Op, Preset};
+use crate::diagnostic::limits::MAX_RANK;
 use crate::model::{DataType, Number};
-use crate::types::Size;
+use crate::types::{Size, TensorType};
 
 /// The value of an option.
 #[derive(Clone)]
@@ -27,18 +28,39 @@ pub(crate) enum Argument {
     Other,
 }
 
-impl From<Preset> for Argument {
-    fn from(preset: Preset) -> Self {
-        match preset {
-            Preset::Bool(value) => Self::Bool(value),
-            Preset::Int(value) => Self::Int(value),
-            Preset::Ints(values) => Self::Ints(values.into()),
-            Preset::Word(word) => Self::Word(word),
-            Preset::DataType(data_type) => Self::DataType(data_type),
-            Preset::Absent(_)
-            | Preset::Required
-            | Preset::RequiredUnless(_)
-            | Preset::ResultCount => Self::Absent,
+/// The defaults that depend on the rank are slices of these, so that a node need not store them.
+static ASCENDING: [i128; MAX_RANK] = counting(0, 1);
+static DESCENDING: [i128; MAX_RANK] = counting(MAX_RANK as i128 - 1, -1);
+static ONES: [i128; MAX_RANK] = counting(1, 0);
+
+const fn counting(first: i128, step: i128) -> [i128; MAX_RANK] {
+    let (mut numbers, mut index) = ([first; MAX_RANK], 1);
+    while index < MAX_RANK {
+        numbers[index] = numbers[index - 1] + step;
+        index += 1;
+    }
+    numbers
+}
+
+impl Preset {
+    /// `rank` is the first operand's. It is unknown only where no rule runs and nothing is planned.
+    pub(super) fn value(self, rank: Option<usize>) -> Argument {
+        let ints = |values| Argument::Ints(Cow::Borrowed(values));
+        match (self, rank) {
+            (Self::Bool(value), _) => Argument::Bool(value),
+            (Self::Int(value), _) => Argument::Int(value),
+            (Self::Ints(values), _) => ints(values),
+            (Self::Number(number), _) => Argument::Number(number),
+            (Self::Scales(scales), _) => Argument::Scales(scales.to_vec()),
+            (Self::Word(word), _) => Argument::Word(word),
+            (Self::Words(words), _) => Argument::Words(words.to_vec()),
+            (Self::DataType(data_type), _) => Argument::DataType(data_type),
+            (Self::AxesFrom(first), Some(rank)) => ints(&ASCENDING[first.min(rank)..rank]),
+            (Self::AxesReversed, Some(rank)) => ints(&DESCENDING[MAX_RANK - rank..]),
+            (Self::Ones, Some(rank)) => ints(&ONES[..rank]),
+            (Self::AxesFrom(_) | Self::AxesReversed | Self::Ones, None)
+            | (Self::Required | Self::RequiredUnless(_) | Self::ResultCount, _)
+            | (Self::Absent(_) | Self::WholeImage, _) => Argument::Absent,
         }
     }
 }
@@ -81,6 +103,19 @@ impl Arguments {
         self.values[self.position(name)].0
     }
 
+    pub(crate) fn given_number(&self, name: &str) -> Option<Number> {
+        self.key(name).map(|_| self.number(name))
+    }
+
+    /// A pool's `windowDimensions`.
+    pub(crate) fn window(&self, input: &TensorType) -> [Size; 2] {
+        if let Some(&[height, width]) = self.optional_ints("windowDimensions") {
+            return [Size::Fixed(height), Size::Fixed(width)];
+        }
+        let height = if self.word("layout") == "nchw" { 2 } else { 1 };
+        [input.shape[height].clone(), input.shape[height + 1].clone()]
+    }
+
     pub(super) fn undeclared(&self, name: &str) -> ! {
         unreachable!("the entry for {} does not declare `{name}` so", self.op.name)
     }
@@ -94,15 +129,12 @@ impl Arguments {
             Argument::Ints(values) => Some(values),
             Argument::Absent => None,
         }
-        axes -> Option<Vec<usize>> {
-            Argument::Ints(values) => Some(values.iter().map(|&axis| axis as usize).collect()),
-            Argument::Absent => None,
+        axes -> Vec<usize> {
+            Argument::Ints(values) => values.iter().map(|&axis| axis as usize).collect(),
+            Argument::Absent => Vec::new(),
         }
         sizes -> &[Size] { Argument::Sizes(sizes) => sizes, }
-        number -> Option<Number> {
-            Argument::Number(number) => Some(*number),
-            Argument::Absent => None,
-        }
+        number -> Number { Argument::Number(number) => *number, }
         text -> &str { Argument::Text(text) => text, }
         word -> &'static str { Argument::Word(word) => word, }
         data_type -> DataType { Argument::DataType(data_type) => *data_type, }

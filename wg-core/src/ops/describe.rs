@@ -54,9 +54,12 @@ impl Param {
     fn description(&self) -> String {
         match self.preset {
             Preset::Required | Preset::RequiredUnless(_) => format!("{}; required", self.kind),
-            Preset::Absent(_) | Preset::ResultCount => {
-                format!("{}; default: {}", self.kind, self.preset)
-            }
+            Preset::Absent(_)
+            | Preset::ResultCount
+            | Preset::AxesFrom(_)
+            | Preset::AxesReversed
+            | Preset::Ones
+            | Preset::WholeImage => format!("{}; default: {}", self.kind, self.preset),
             _ => format!("{}; default: `{}`", self.kind, self.preset),
         }
     }
@@ -127,7 +130,15 @@ impl fmt::Display for Preset {
             Self::Bool(value) => write!(f, "{value}"),
             Self::Int(value) => write!(f, "{value}"),
             Self::Ints(values) => f.write_str(&list(*values)),
+            Self::Number(number) => write!(f, "{number}"),
+            Self::Scales(scales) => write!(f, "{scales:?}"),
             Self::Word(word) => write!(f, "\"{word}\""),
+            Self::Words(words) => write!(f, "{words:?}"),
+            Self::AxesFrom(0) => f.write_str("all"),
+            Self::AxesFrom(first) => write!(f, "all from axis {first}"),
+            Self::AxesReversed => f.write_str("reversed"),
+            Self::Ones => f.write_str("all 1"),
+            Self::WholeImage => f.write_str("the whole image"),
             Self::DataType(data_type) => write!(f, "\"{}\"", data_type.long_name()),
         }
     }

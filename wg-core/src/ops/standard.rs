@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::bound::{Argument, Arguments};
-use super::entry::{Count, Dtypes, Kind, Op, Param, StandsFor};
+use super::entry::{Count, Dtypes, Kind, Op, Param, Preset, StandsFor};
 use super::find;
 use super::respell::is_marker;
+use crate::model::Number;
 use crate::types::TensorType;
 
 pub(crate) enum Standard<'a> {
@@ -29,6 +30,11 @@ impl Op {
             StandsFor::Call(name) => find(name),
             StandsFor::Sizes | StandsFor::Declaration => None,
         }
+    }
+
+    /// Whether the result depends on more than the operands' types.
+    pub(crate) fn reads_elements(&self) -> bool {
+        !matches!(self.stands_for, Some(StandsFor::Sizes))
     }
 
     /// Whether a node may have the option. rustnn writes a dialect operator with all the options
@@ -68,13 +74,41 @@ impl Arguments {
         Some(Standard::Call { arguments, zeros })
     }
 
+    /// What an engine is to take an option as: its default if it has no effect, and cast if it
+    /// stands for an element. `None` if it is an operand, is not standard, or has no value.
+    pub(crate) fn standard_option(
+        &self,
+        index: usize,
+        input: &TensorType,
+    ) -> Option<Cow<'_, Argument>> {
+        let (param, (_, stored)) = (&self.op.params[index], &self.values[index]);
+        let argument = match (stored, param.preset) {
+            _ if !param.is_standard => return None,
+            _ if !(param.is_used)(self) => Cow::Owned(param.preset.value(Some(input.rank()))),
+            (Argument::Absent, Preset::WholeImage) => {
+                Cow::Owned(Argument::Sizes(self.window(input).into()))
+            }
+            (Argument::Absent | Argument::Other, _) => return None,
+            _ => Cow::Borrowed(stored),
+        };
+        Some(match *argument {
+            Argument::Number(number) if param.is_cast() => {
+                Cow::Owned(Argument::Number(number.cast(input.data_type)))
+            }
+            Argument::Number(number) => {
+                Cow::Owned(Argument::Number(Number::Float(number.to_f64())))
+            }
+            _ => argument,
+        })
+    }
+
     fn passed_to(&self, op: &'static Op, result: &TensorType) -> Self {
         let value = |param: &Param| {
             let own = self.op.params.iter().position(|own| own.name == param.name);
             match (param.kind, own.filter(|_| param.is_standard)) {
                 (Kind::Reshaping, _) => (Some(param.name), Argument::Sizes(result.shape.to_vec())),
                 (_, Some(index)) => self.values[index].clone(),
-                (_, None) => (None, param.preset.into()),
+                (_, None) => (None, param.preset.value(None)),
             }
         };
         Self { op, values: op.params.iter().map(value).collect() }

@@ -1,7 +1,7 @@
 //! What an entry says about an option.
 
 use super::Operand;
-use crate::model::DataType;
+use crate::model::{DataType, Number};
 use crate::ops::Arguments;
 
 /// The options that every node may have.
@@ -15,6 +15,8 @@ pub(crate) struct Param {
     pub name: &'static str,
     pub kind: Kind,
     pub preset: Preset,
+    /// What the specification calls it, which is `name` but for one.
+    pub specified_as: &'static str,
     /// Another key that rustnn also reads, so it is left as written.
     pub alias: Option<&'static str>,
     /// Another key that rustnn ignores, so it is replaced.
@@ -107,13 +109,24 @@ pub(crate) enum Preset {
     RequiredUnless(&'static str),
     /// The number of results, with a warning.
     ResultCount,
-    /// The rule decides; the text says how.
+    /// It has no value; the text says what happens without it.
     Absent(&'static str),
     Bool(bool),
     Int(i128),
     Ints(&'static [i128]),
+    Number(Number),
+    Scales(&'static [f32]),
     Word(&'static str),
+    Words(&'static [&'static str]),
     DataType(DataType),
+    /// The first operand's axes, from this one on.
+    AxesFrom(usize),
+    /// The first operand's axes, from the last.
+    AxesReversed,
+    /// 1 for each axis of the first operand.
+    Ones,
+    /// The first operand's height and width. They may be dynamic, so `Arguments::window` gives them.
+    WholeImage,
 }
 
 pub(crate) const fn param(name: &'static str, kind: Kind, preset: Preset) -> Param {
@@ -121,6 +134,7 @@ pub(crate) const fn param(name: &'static str, kind: Kind, preset: Preset) -> Par
         name,
         kind,
         preset,
+        specified_as: name,
         alias: None,
         misread_alias: None,
         empty_is_default: false,
@@ -157,8 +171,18 @@ pub(crate) const fn flag(name: &'static str, default: bool) -> Param {
     param(name, Kind::Bool, Preset::Bool(default))
 }
 
-pub(crate) const fn float(name: &'static str, default: &'static str) -> Param {
-    optional(name, Kind::Float, default)
+pub(crate) const fn float(name: &'static str, default: f64) -> Param {
+    param(name, Kind::Float, Preset::Number(Number::Float(default)))
+}
+
+/// A number that is cast to the operand's type.
+pub(crate) const fn element(name: &'static str, default: Number) -> Param {
+    param(name, Kind::Number, Preset::Number(default))
+}
+
+/// Distinct axes, which by default are all from `first` on.
+pub(crate) const fn axes_from(first: usize) -> Param {
+    param("axes", Kind::Axes(Length::Any), Preset::AxesFrom(first))
 }
 
 /// The first word is the default.
@@ -181,6 +205,10 @@ impl Param {
     pub(crate) const fn alias(mut self, key: &'static str) -> Self {
         self.alias = Some(key);
         self
+    }
+
+    pub(crate) const fn specified_as(self, specified_as: &'static str) -> Self {
+        Self { specified_as, ..self }
     }
 
     pub(crate) const fn misread_alias(mut self, key: &'static str) -> Self {

@@ -7,8 +7,8 @@ pub(super) const OPS: &[Op] = &[
     op("clamp", "Limits each element to a range.")
         .operands(&[operand("input", NUMBERS)])
         .params(&[
-            optional("minValue", Kind::Number, "no limit").known_as(&["min", "amin"]),
-            optional("maxValue", Kind::Number, "no limit").known_as(&["max", "amax"]),
+            element("minValue", Number::Float(f64::NEG_INFINITY)).known_as(&["min", "amin"]),
+            element("maxValue", Number::Float(f64::INFINITY)).known_as(&["max", "amax"]),
         ])
         .known_as(&["clip"])
         .recipes(&[
@@ -18,18 +18,18 @@ pub(super) const OPS: &[Op] = &[
         .result(clamp),
     op("elu", "`x`, or `alpha * (exp(x) - 1)` below zero.")
         .operands(FLOAT_INPUT)
-        .params(&[float("alpha", "1")]),
+        .params(&[float("alpha", 1.0)]),
     op("gelu", "`x` times the normal distribution function of `x`.").operands(FLOAT_INPUT),
     op("hardSigmoid", "`alpha * x + beta`, limited to 0 and 1.")
         .operands(FLOAT_INPUT)
-        .params(&[float("alpha", "0.2"), float("beta", "0.5")]),
+        .params(&[float("alpha", 0.2), float("beta", 0.5)]),
     op("hardSwish", "`x * clamp(x + 3, 0, 6) / 6`.").operands(FLOAT_INPUT),
     op("leakyRelu", "`x`, or `alpha * x` below zero.")
         .operands(FLOAT_INPUT)
-        .params(&[float("alpha", "0.01").known_as(&["negativeslope", "slope"])]),
+        .params(&[float("alpha", 0.01).known_as(&["negativeslope", "slope"])]),
     op("linear", "`alpha * x + beta`. A dense layer is `gemm`.")
         .operands(FLOAT_INPUT)
-        .params(&[float("alpha", "1"), float("beta", "0")])
+        .params(&[float("alpha", 1.0), float("beta", 0.0)])
         .recipes(&[
             (&["selu"], "linear(elu(x, alpha=1.6732632), alpha=1.050701)"),
             (&["log2"], "linear(log(x), alpha=1.442695)"),
@@ -54,9 +54,8 @@ pub(super) const OPS: &[Op] = &[
 
 fn clamp(call: &mut Call) -> Outcome {
     let (input, dtype) = (call.input(), call.input().dtype());
-    if let (Some(min), Some(max)) = (call.number("minValue"), call.number("maxValue"))
-        && min.cast(dtype) > max.cast(dtype)
-    {
+    let (min, max) = (call.number("minValue"), call.number("maxValue"));
+    if min.cast(dtype) > max.cast(dtype) {
         let message = format!("`minValue` ({min}) is above `maxValue` ({max}) as {dtype}");
         return Err(call.option_error(Code::InvalidOption, "minValue", message));
     }

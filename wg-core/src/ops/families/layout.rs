@@ -42,18 +42,13 @@ pub(super) const OPS: &[Op] = &[
         }),
     op("transpose", "Reorders the axes.")
         .operands(ANY_INPUT)
-        .params(&[optional("permutation", Kind::Axes(Length::PerAxis), "reversed")
+        .params(&[param("permutation", Kind::Axes(Length::PerAxis), Preset::AxesReversed)
             .or_empty()
             .known_as(&["perm", "order", "dim", "dims", "dimension", "axis", "axes"])])
         .known_as(&["permute", "swapaxes"])
         .result(|call| {
-            let (input, shape) = (call.input(), call.input().shape());
-            Ok(match call.optional_ints("permutation") {
-                Some(order) => {
-                    input.reshaped(order.iter().map(|&axis| shape[axis as usize].clone()))
-                }
-                None => input.reshaped(shape.iter().rev().cloned()),
-            })
+            let (input, order) = (call.input(), call.ints("permutation"));
+            Ok(input.reshaped(order.iter().map(|&axis| input.shape()[axis as usize].clone())))
         }),
     op("expand", "Broadcasts the input to a shape.")
         .operands(ANY_INPUT)
@@ -79,7 +74,7 @@ pub(super) const OPS: &[Op] = &[
         }),
     op("reverse", "Reverses the order along axes.")
         .operands(ANY_INPUT)
-        .params(&[optional("axes", Kind::Axes(Length::Any), "all").nullable()])
+        .params(&[axes_from(0).nullable()])
         .known_as(&["flip"]),
     op("triangular", "Zeroes one side of a diagonal in the last two axes.")
         .operands(&[operand("input", ANY).min_rank(2)])
@@ -135,7 +130,7 @@ fn reshape_as_squeeze(call: &mut Call) -> Outcome {
 fn squeeze(call: &Call) -> Outcome {
     let input = call.input();
     let axes = match call.axes("axes") {
-        Some(axes) if !axes.is_empty() => axes,
+        axes if !axes.is_empty() => axes,
         _ => {
             input.shape().iter().for_each(|size| call.keep_axis(size));
             Vec::from_iter((0..input.rank()).filter(|&axis| input.shape()[axis].fixed() == Some(1)))

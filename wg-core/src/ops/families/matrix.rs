@@ -21,8 +21,8 @@ pub(super) const OPS: &[Op] = &[
                 .by_name()
                 .position(Position::Named { flag: None })
                 .known_as(&["bias"]),
-            float("alpha", "1"),
-            float("beta", "1"),
+            float("alpha", 1.0),
+            float("beta", 1.0),
             flag("aTranspose", false).known_as(&["transa"]),
             flag("bTranspose", false).known_as(&["transb"]),
         ])

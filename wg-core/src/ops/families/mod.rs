@@ -41,7 +41,7 @@ const ANY_INPUT: &[Operand] = &[operand("input", ANY)];
 mod prelude {
     pub(super) use super::{ANY_INPUT, FLOAT_INPUT, SIGNED_INPUT};
     pub(super) use crate::diagnostic::Code;
-    pub(super) use crate::model::DataType;
+    pub(super) use crate::model::{DataType, Number};
     pub(super) use crate::ops::bound::Argument;
     pub(super) use crate::ops::call::{Call, Tensor};
     pub(super) use crate::ops::entry::*;

@@ -4,7 +4,7 @@ use super::prelude::*;
 use super::window::{Image, LAYOUT};
 use crate::diagnostic::limits::MAX_RANK;
 
-const EPSILON: Param = float("epsilon", "1e-5").guard().known_as(&["eps"]);
+const EPSILON: Param = float("epsilon", 1e-5).guard().known_as(&["eps"]);
 const HAS_SCALE: Param = presence("hasScale").alias("has_scale");
 const HAS_BIAS: Param = presence("hasBias").alias("has_bias");
 
@@ -47,19 +47,18 @@ pub(super) const OPS: &[Op] = &[
         .params(&[
             trailing(scale(0, MAX_RANK), HAS_SCALE),
             trailing(bias(0, MAX_RANK), HAS_BIAS),
-            optional("axes", Kind::Axes(Length::Any), "all but the first").nullable(),
+            axes_from(1).nullable(),
             EPSILON,
             HAS_SCALE,
             HAS_BIAS,
         ])
         .known_as(&["layernorm"])
         .result(|call| {
-            let rank = call.input().rank();
-            if let Some(axes) = call.axes("axes") {
-                return per_feature(call, &["scale", "bias"], &axes);
-            }
-            per_feature(call, &["scale", "bias"], &Vec::from_iter(1..rank)).map_err(|error| {
-                let last = rank.saturating_sub(1);
+            per_feature(call, &["scale", "bias"], &call.axes("axes")).map_err(|error| {
+                if call.is_given("axes") {
+                    return error;
+                }
+                let last = call.input().rank().saturating_sub(1);
                 error.advise(format_args!(
                     "`axes` defaults to all but the first; for only the last, write `axes=[{last}]`"
                 ))

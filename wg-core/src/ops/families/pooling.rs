@@ -7,7 +7,7 @@ use crate::diagnostic::{clip, list};
 const FLOAT_IMAGE: &[Operand] = &[operand("input", FLOATS).rank(4)];
 const NUMBER_IMAGE: &[Operand] = &[operand("input", NUMBERS).rank(4)];
 const POOL_PARAMS: &[Param] = &[
-    optional("windowDimensions", Kind::List(Length::Exactly(2), 1), "the whole image")
+    param("windowDimensions", Kind::List(Length::Exactly(2), 1), Preset::WholeImage)
         .nullable()
         .items(HEIGHT_AND_WIDTH)
         .known_as(&["kernel", "kernelsize", "kernelshape", "window"]),
@@ -42,7 +42,7 @@ pub(super) const OPS: &[Op] = &[
         .params(&[
             choice("mode", &["nearest-neighbor", "linear"])
                 .words_known_as(&[("nearest", "nearest-neighbor"), ("bilinear", "linear")]),
-            optional("scales", Kind::Scales, "[1, 1]")
+            param("scales", Kind::Scales, Preset::Scales(&[1.0, 1.0]))
                 .or_empty()
                 .known_as(&["scalefactor"])
                 .used_if(|call| !call.is_given("sizes")),
@@ -72,10 +72,7 @@ const fn global_pool(name: &'static str, summary: &'static str, input: &'static 
 
 fn pool2d(call: &mut Call) -> Outcome {
     let input = Image::new(call, "input", "layout");
-    let window = match call.optional_ints("windowDimensions") {
-        Some(window) => [0, 1].map(|i| Size::Fixed(window[i])),
-        None => input.extent(),
-    };
+    let window = call.window(input.tensor.ty);
     let mut slides = Slide::both(call, input, &window);
     apply_auto_pad(call, &mut slides, |_, slide| slide.same_padding())?;
     let sizes = match call.optional_ints("outputSizes") {
@@ -119,6 +116,7 @@ fn resample2d(call: &mut Call) -> Outcome {
         let size = &mut shape[axis as usize];
         match (call.optional_ints("sizes"), call.argument("scales")) {
             (Some(sizes), _) => *size = Size::Fixed(sizes[i]),
+            (None, _) if !call.is_given("scales") => {}
             (None, Argument::Scales(scales)) if scales.len() == 2 && scales[i] > 0.0 => {
                 *size = scale(size, scales[i]);
             }
@@ -136,6 +134,7 @@ fn resample2d(call: &mut Call) -> Outcome {
 
 /// rustnn rounds a scaled size to the nearest: as an `f32` for the type, and as an `f64` for the data.
 fn name_misrounded_sizes(call: &mut Call, result: &[Size]) -> Option<()> {
+    call.key("scales")?;
     let (None, Argument::Scales(scales)) = (call.optional_ints("sizes"), call.argument("scales"))
     else {
         return None;

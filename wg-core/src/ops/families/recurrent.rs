@@ -11,11 +11,9 @@ const DIRECTION: Param = choice("direction", &["forward", "backward", "both"])
     .words_known_as(&[("reverse", "backward"), ("bidirectional", "both")]);
 const ACTIVATIONS: &[&str] = &["relu", "sigmoid", "tanh"];
 const GRU_LAYOUT: Param = choice("layout", &["zrn", "rzn"]);
-const GRU_ACTIVATIONS: Param =
-    optional("activations", Kind::Choices(2, ACTIVATIONS), "sigmoid, tanh").nullable();
+const GRU_ACTIVATIONS: Param = activations(&["sigmoid", "tanh"]);
 const LSTM_LAYOUT: Param = choice("layout", &["iofg", "ifgo"]);
-const LSTM_ACTIVATIONS: Param =
-    optional("activations", Kind::Choices(3, ACTIVATIONS), "sigmoid, tanh, tanh").nullable();
+const LSTM_ACTIVATIONS: Param = activations(&["sigmoid", "tanh", "tanh"]);
 const SEQUENCE_OPERANDS: &[Operand] =
     &[input(3), like_input("weight", 3), like_input("recurrentWeight", 3)];
 
@@ -85,6 +83,11 @@ pub(super) const OPS: &[Op] = &[
         ])
         .results(RESULTS, |call| Ok(vec![state(call, LSTM_GATES, None, &["hiddenState", "cellState"])?; 2])),
 ];
+
+const fn activations(default: &'static [&'static str]) -> Param {
+    let kind = Kind::Choices(default.len(), ACTIVATIONS);
+    param("activations", kind, Preset::Words(default)).nullable()
+}
 
 const fn input(rank: usize) -> Operand {
     operand("input", FLOATS).rank(rank)

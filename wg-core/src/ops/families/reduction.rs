@@ -5,8 +5,7 @@ use super::prelude::*;
 const SUMMABLE_INPUT: &[Operand] = &[operand("input", SUMMABLE)];
 const NUMBER_INPUT: &[Operand] = &[operand("input", NUMBERS)];
 const KEEP: Param = flag("keepDimensions", false).known_as(&["keepdim", "keepdims"]);
-const REDUCE_PARAMS: &[Param] =
-    &[optional("axes", Kind::Axes(Length::Any), "all").nullable(), KEEP];
+const REDUCE_PARAMS: &[Param] = &[axes_from(0).nullable(), KEEP];
 const ARG_INPUT: &[Operand] = &[operand("input", NUMBERS).min_rank(1)];
 const ARG_PARAMS: &[Param] = &[
     required("axis", Kind::Axis),
@@ -39,11 +38,10 @@ pub(super) const OPS: &[Op] = &[
 ];
 
 const fn reduce(name: &'static str, summary: &'static str, input: &'static [Operand]) -> Op {
-    op(name, summary).operands(input).params(REDUCE_PARAMS).result(|call| {
-        let all = || (0..call.input().rank()).collect();
-        let axes = call.axes("axes").unwrap_or_else(all);
-        Ok(reduced(call, &axes, call.input().dtype()))
-    })
+    op(name, summary)
+        .operands(input)
+        .params(REDUCE_PARAMS)
+        .result(|call| Ok(reduced(call, &call.axes("axes"), call.input().dtype())))
 }
 
 const fn arg(name: &'static str, summary: &'static str) -> Op {

@@ -37,7 +37,7 @@ pub(super) const OPS: &[Op] = &[
         .params(&[
             required("starts", PER_AXIS),
             required("sizes", Kind::Sizes(Length::PerAxis)),
-            optional("strides", Kind::List(Length::PerAxis, 1), "all 1")
+            param("strides", Kind::List(Length::PerAxis, 1), Preset::Ones)
                 .or_empty()
                 .known_as(&["step", "steps"]),
         ])
@@ -56,7 +56,7 @@ pub(super) const OPS: &[Op] = &[
                 ("replicate", "edge"),
                 ("zeros", "constant"),
             ]),
-            optional("value", Kind::Number, "0")
+            element("value", Number::Integer(0))
                 .known_as(&["constantvalue"])
                 .used_if(|call| call.word("mode") == "constant"),
         ])
@@ -68,7 +68,7 @@ const SLICE_BY_ENDS: Op = op("slice", "ONNX's form, with an item in each list fo
     .params(&[
         required("starts", Kind::Positions),
         required("ends", Kind::Positions).respelled_by_rule(),
-        optional("axes", Kind::Axes(Length::Any), "all").respelled_by_rule(),
+        axes_from(0).respelled_by_rule(),
         optional("strides", Kind::List(Length::Any, 1), "all 1").misread_alias("steps").or_empty(),
     ])
     .result(slice_by_ends);
@@ -140,15 +140,14 @@ fn slice(call: &mut Call) -> Outcome {
                 axis.size
             ))
         })?;
-        shape
-            .push(size.ceil_div(call.optional_ints("strides").map_or(1, |strides| strides[index])));
+        shape.push(size.ceil_div(call.ints("strides")[index]));
     }
     Ok(input.reshaped(shape))
 }
 
 fn slice_by_ends(call: &mut Call) -> Outcome {
     let input = call.input();
-    let axes = call.axes("axes").unwrap_or_else(|| (0..input.rank()).collect());
+    let axes = call.axes("axes");
     for name in ["starts", "ends", "strides"] {
         if let Some(items) = call.optional_ints(name).filter(|items| items.len() != axes.len()) {
             let (key, found) = (call.key(name).unwrap_or(name), count(items.len(), "item"));

@@ -14,7 +14,10 @@ pub(super) const OPS: &[Op] = &[
         .known_as(&["copy", "clone", "dropout"]),
     op("cast", "Converts each element to another type.")
         .operands(&[operand("input", ANY).purpose(Purpose::Converted)])
-        .params(&[required("to", ANY_TYPE).alias("dataType").misread_alias("type")])
+        .params(&[required("to", ANY_TYPE)
+            .specified_as("dataType")
+            .alias("dataType")
+            .misread_alias("type")])
         .known_as(&["astype", "to"])
         .result(|call| Ok(call.input().ty.with_data_type(call.data_type("to")))),
     op("shape", "The input's sizes, as `i64[rank]`.")

@@ -73,7 +73,7 @@ impl Term {
         let clamped = || {
             let arguments = graph[value.producer()?].arguments.as_ref();
             let clamp = arguments.filter(|arguments| arguments.op.name == "clamp")?;
-            let (least, most) = (clamp.number("minValue")?, clamp.number("maxValue")?);
+            let (least, most) = (clamp.given_number("minValue")?, clamp.given_number("maxValue")?);
             Some(Elements::Clamped { least: least.to_f64(), most: most.to_f64() })
         };
         let elements = match value.definition {

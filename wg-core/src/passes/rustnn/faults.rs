@@ -194,7 +194,7 @@ const FAULTS: &[Fault] = &[
     },
     Fault {
         operators: &["layerNormalization"],
-        applies: |call| call.input().ty.rank() == 1 && call.axes("axes").is_none(),
+        applies: |call| call.input().ty.rank() == 1 && !call.is_given("axes"),
         found: "rustnn refuses the default axes of a vector, which are none",
         remedy: Rewrite(|_, call| call.again().with_sizes("axes", []).last()),
     },

@@ -52,7 +52,8 @@ pub(super) fn prelu_by_choice(w: &mut Writer, call: &Call) -> Rewritten {
 /// bounds, but not of a 32-bit `value`.
 pub(super) fn is_rounded(call: &Call, key: &str) -> bool {
     let data_type = call.input().data_type();
-    let Some(Number::Integer(exact)) = call.number(key).map(|number| number.cast(data_type)) else {
+    let Some(Number::Integer(exact)) = call.given_number(key).map(|number| number.cast(data_type))
+    else {
         return false;
     };
     let is_narrow = key == "value" && data_type.bits() < 64;
@@ -63,7 +64,7 @@ pub(super) fn is_rounded(call: &Call, key: &str) -> bool {
 pub(super) fn clamp_by_constants(w: &mut Writer, call: &Call) -> Rewritten {
     let mut value = call.input().clone();
     for (key, op) in [("minValue", "max"), ("maxValue", "min")] {
-        if let Some(bound) = call.number(key).filter(|bound| !bound.to_f64().is_nan()) {
+        if let Some(bound) = call.given_number(key).filter(|bound| !bound.to_f64().is_nan()) {
             let bound = w.scalar(value.data_type(), bound)?;
             value = w.put(step(op, [&value, &bound]))?;
         }
@@ -78,7 +79,7 @@ pub(super) fn last_running_sum(w: &mut Writer, call: &Call) -> Rewritten {
         "reduceSumSquare" => w.put(step("mul", [input, input]))?,
         _ => input.clone(),
     };
-    let mut axes = call.axes("axes").unwrap_or_else(|| (0..input.ty.rank()).collect());
+    let mut axes = call.axes("axes");
     axes.sort_unstable();
     // From the last axis on, so that dropping one leaves the others where they are.
     for axis in axes.into_iter().rev() {
@@ -122,7 +123,7 @@ pub(super) fn triangle_by_mask(w: &mut Writer, call: &Call) -> Rewritten {
 pub(super) fn pad_by_mask(w: &mut Writer, call: &Call) -> Rewritten {
     let is_inside = call.on_other_operands(|_, term| ones_like(w, term))?.without("value");
     let (is_inside, padded) = (w.put(is_inside)?, w.put(call.again().without("value"))?);
-    let value = w.scalar(padded.data_type(), call.number("value").unwrap_or(ZERO))?;
+    let value = w.scalar(padded.data_type(), call.number("value"))?;
     step("where", [&is_inside, &padded, &value]).last()
 }
 

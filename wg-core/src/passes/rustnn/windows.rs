@@ -156,10 +156,6 @@ pub(super) fn output_padding(_: &mut Writer, call: &Call) -> Rewritten {
     call.again().without("outputSizes").with_sizes("outputPadding", extra).last()
 }
 
-fn resampled_axes(call: &Call) -> Vec<usize> {
-    call.axes("axes").unwrap_or_else(|| vec![2, 3])
-}
-
 /// Corners and centres give the same elements only when each is repeated a whole number of times.
 pub(super) fn is_uneven_nearest(call: &Call) -> bool {
     let is_whole = |(i, axis): (usize, usize)| {
@@ -171,7 +167,7 @@ pub(super) fn is_uneven_nearest(call: &Call) -> bool {
             _ => true,
         }
     };
-    call.word("mode") != "linear" && !resampled_axes(call).into_iter().enumerate().all(is_whole)
+    call.word("mode") != "linear" && !call.axes("axes").into_iter().enumerate().all(is_whole)
 }
 
 pub(super) fn gather_the_nearest(w: &mut Writer, call: &Call) -> Rewritten {
@@ -187,18 +183,18 @@ pub(super) fn gather_the_nearest(w: &mut Writer, call: &Call) -> Rewritten {
         let nearest = centres.map(|centre| Number::Integer(centre / (2 * to)));
         Ok(step("gather", [value, &w.constant(Int32, &[to], nearest)?]).with("axis", axis))
     };
-    let axes = resampled_axes(call);
+    let axes = call.axes("axes");
     let half_done = gather(w, call.input(), axes[0])?;
     let half_done = w.put(half_done)?;
     gather(w, &half_done, axes[1])?.last()
 }
 
 pub(super) fn is_linear_across_images(call: &Call) -> bool {
-    call.word("mode") == "linear" && !matches!(resampled_axes(call)[..], [1 | 3, 2] | [2, 1 | 3])
+    call.word("mode") == "linear" && !matches!(call.axes("axes")[..], [1 | 3, 2] | [2, 1 | 3])
 }
 
 pub(super) fn interpolate_last(w: &mut Writer, call: &Call) -> Rewritten {
-    let axes = resampled_axes(call);
+    let axes = call.axes("axes");
     let order = Vec::from_iter((0..4).filter(|axis| !axes.contains(axis)).chain(axes.clone()));
     let back = (0..4).map(|axis| order.iter().take_while(|&&other| other != axis).count());
     let moved =

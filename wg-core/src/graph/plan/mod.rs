@@ -1,0 +1,131 @@
+//! Makes the plan that engines take, and refuses a graph that standard WebNN cannot say.
+
+mod writer;
+
+use wg_runtime::Plan;
+use wg_runtime::plan::Data;
+
+pub(crate) use writer::write;
+
+use super::{Graph, Needed, NodeId, Output, ValueId};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Quoted, Report};
+use crate::model::{ConstDecl, ConstInit};
+use crate::ops::{ASSERT_TYPE, Argument};
+use crate::types::Size;
+
+/// Of all outputs, with a copy of the constants' bytes.
+pub(crate) fn of(graph: &Graph) -> Result<Plan, Diagnostics> {
+    let needed = check(graph)?;
+    Ok(copy(graph, &needed, &graph.outputs))
+}
+
+/// [`of`], without the copy.
+pub(crate) fn take(mut graph: Graph) -> Result<Plan, Diagnostics> {
+    let needed = check(&graph)?;
+    let mut constants = std::mem::take(&mut graph.json.consts);
+    let mut constant = |name: &str| data(constants.remove(name).expect("each has a declaration"));
+    Ok(write(&graph, &needed, &graph.outputs, &mut constant).plan)
+}
+
+/// Of a part in which nothing has a [`refusal`] or a dynamic size.
+pub(crate) fn copy(graph: &Graph, needed: &Needed, outputs: &[Output]) -> Plan {
+    write(graph, needed, outputs, &mut |name| data(graph.json.consts[name].clone())).plan
+}
+
+pub(crate) fn data(constant: ConstDecl) -> Data {
+    let scalar = constant.scalar();
+    match constant.init {
+        ConstInit::Weights { r#ref } => Data::Weights(r#ref),
+        ConstInit::InlineBytes { bytes } => Data::Bytes(bytes),
+        ConstInit::Scalar { .. } => {
+            Data::Fill(scalar.expect("a checked scalar is a number").cast(constant.data_type))
+        }
+    }
+}
+
+/// What a plan needs for the elements of `values`. `shape` reads none of its operand's.
+pub(crate) fn needed(graph: &Graph, values: &mut dyn Iterator<Item = ValueId>) -> Needed {
+    let mut needed = Needed::nothing(graph);
+    for value in values {
+        needed.add(graph, value, &|id| is_shape(graph, id));
+    }
+    needed
+}
+
+/// Whether the value is a result of `shape`, and so a constant in the plan.
+pub(crate) fn is_shape(graph: &Graph, id: ValueId) -> bool {
+    let arguments = graph[id].producer().and_then(|node| graph[node].arguments.as_ref());
+    arguments.is_some_and(|arguments| !arguments.op.reads_elements())
+}
+
+fn check(graph: &Graph) -> Result<Needed, Diagnostics> {
+    let needed = needed(graph, &mut graph.outputs.iter().map(|output| output.value));
+    let mut report = Report::default();
+    if let Some(error) = graph.value_ids().find_map(|id| dynamic_size(graph, id)) {
+        report.add(error);
+    }
+    // The earliest is the cause of those that follow it.
+    let mut nodes = (0..graph.nodes.len()).map(NodeId);
+    let is_called = |id: NodeId| graph[id].results().any(|result| needed.has_value(result));
+    if let Some(error) = nodes.find_map(|id| is_called(id).then(|| refusal(graph, id))?)
+        && !(error.kind() == Code::InvalidSize && report.has_errors())
+    {
+        report.add(error);
+    }
+    if graph.outputs.is_empty() {
+        report.add(Diagnostic::new(Code::NoOutputs, "WebNN builds no graph without outputs"));
+    }
+    report.finish(&[], &Nowhere).map(|_| needed)
+}
+
+/// Whether the value's type is known, and has no dynamic size.
+pub(crate) fn is_static(graph: &Graph, id: ValueId) -> bool {
+    graph[id].ty.as_ref().is_some_and(|ty| are_fixed(&ty.shape))
+}
+
+fn are_fixed(sizes: &[Size]) -> bool {
+    sizes.iter().all(|size| matches!(size, Size::Fixed(_)))
+}
+
+fn dynamic_size(graph: &Graph, id: ValueId) -> Option<Diagnostic> {
+    let ty = graph[id].ty.as_ref().filter(|ty| !are_fixed(&ty.shape))?;
+    Some(not_static(format!("{} is {ty}", Quoted(&graph[id].name))))
+}
+
+fn not_static(what: String) -> Diagnostic {
+    Diagnostic::new(Code::InvalidSize, format!("WebNN builds only static sizes, but {what}"))
+        .advise("specialize the graph first: call `specialize`, or give `cargo wg` a `--size`")
+}
+
+/// Why a node cannot be in a plan, apart from the sizes of its operands and results.
+pub(crate) fn refusal(graph: &Graph, id: NodeId) -> Option<Diagnostic> {
+    let (node, written) = (&graph[id], &graph.json.nodes[id.0]);
+    let refuse = |code, why: String| {
+        Diagnostic::new(code, format!("{} is no standard call: {why}", Quoted(&written.id)))
+    };
+    let Some(arguments) = &node.arguments else {
+        let why = format!("WebNN has no operator {}", Quoted(&written.op));
+        return Some(refuse(Code::UnknownOp, why));
+    };
+    for (key, value) in &written.options {
+        if !arguments.op.accepts(key, value) {
+            let why = format!("`{}` has no option {}", arguments.op.name, Quoted(key));
+            return Some(
+                refuse(Code::UnknownOption, why).advise("remove it: a browser would ignore it"),
+            );
+        }
+    }
+    let is_typed = |id: ValueId| graph[id].ty.is_some();
+    if !node.results().all(is_typed) || !node.operands.iter().all(|operand| is_typed(operand.value))
+    {
+        let why = "the type of an operand is unknown".to_owned();
+        return Some(refuse(Code::UnknownType, why).advise(ASSERT_TYPE));
+    }
+    for (param, (_, argument)) in arguments.op.params.iter().zip(&arguments.values) {
+        if matches!(argument, Argument::Sizes(sizes) if !are_fixed(sizes)) {
+            let name = Quoted(&written.id);
+            return Some(not_static(format!("`{}` of {name} is dynamic", param.name)));
+        }
+    }
+    None
+}
