@@ -1,5 +1,5 @@
-//! The public API of release 0.1.0, spelled out. If this file stops compiling, so does some user's
-//! program: mend the API, not the test.
+//! The public API of the releases cedab91 and 87f7783, spelled out. If this file stops compiling, so
+//! does some user's program: mend the API, not the test.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -13,9 +13,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use webnn_wg::{
-    Checked, ConstDecl, ConstInit, DataType, Diagnostic, Diagnostics, Dimension, DynamicDimension,
-    GraphJson, Node, OperandDesc, Options, TensorType, Token, TokenClass, include_wg, wg,
-    wg_module,
+    Case, Checked, ConstDecl, ConstInit, DataType, Diagnostic, Diagnostics, Dimension,
+    DynamicDimension, GraphJson, Mismatch, Node, OperandDesc, Options, Tensor, TensorType, Tensors,
+    Token, TokenClass, include_wg, wg, wg_module,
 };
 
 type Outcome<T> = Result<T, Diagnostics>;
@@ -29,6 +29,7 @@ signatures! {
     webnn_wg::parse_wg_text => fn(&str) -> Outcome<GraphJson>;
     webnn_wg::check => fn(&str) -> Outcome<Checked>;
     webnn_wg::check_with => fn(&str, &Options) -> Outcome<Checked>;
+    webnn_wg::check_json => fn(&str, &Options) -> Outcome<Checked>;
     webnn_wg::tokenize => fn(&str) -> Vec<Token>;
     webnn_wg::highlight_ansi => fn(&str) -> String;
     webnn_wg::highlight_html => fn(&str) -> String;
@@ -36,7 +37,11 @@ signatures! {
     GraphJson::check => fn(&GraphJson) -> Outcome<Checked>;
     GraphJson::check_with => fn(&GraphJson, &Options) -> Outcome<Checked>;
     GraphJson::to_wg_text => fn(&GraphJson) -> Outcome<String>;
+    GraphJson::set_const => fn(&mut GraphJson, &str, Tensor) -> Outcome<()>;
+    Node::results => fn(&Node) -> &[String];
+    str::parse => fn(&str) -> Result<DataType, Diagnostic>;
 
+    Options::target => fn(Options, &str) -> Options;
     Options::new => fn() -> Options;
     Options::allow => fn(Options, &str) -> Options;
     Options::embed => fn(Options) -> Options;
@@ -54,7 +59,30 @@ signatures! {
     Checked::has_edge => fn(&Checked, usize, usize) -> bool;
     Checked::subgraph => fn(&Checked, &[&str], &[&str]) -> Outcome<Checked>;
     Checked::specialize => fn(&Checked, &[NamedSize]) -> Outcome<Checked>;
+    Checked::conditions => fn(&Checked) -> Vec<String>;
+    Checked::cases => fn(&Checked) -> &[Case];
+    Checked::to_js => fn(&Checked) -> Outcome<String>;
 
+    Case::name => fn(&Case) -> &str;
+    Case::graph => fn(&Case) -> &GraphJson;
+    Case::inputs => fn(&Case) -> &BTreeMap<String, Tensor>;
+    Case::expected => fn(&Case) -> &Tensors;
+    Case::verify => fn(&Case, &Tensors) -> Result<(), Mismatch>;
+
+    Tensor::new::<f32> => fn(&[usize], &[f32]) -> Outcome<Tensor>;
+    Tensor::new => fn(&[usize], &[i64]) -> Outcome<Tensor>;
+    Tensor::new => fn(&[usize], &[u64]) -> Outcome<Tensor>;
+    Tensor::new => fn(&[usize], &[i32]) -> Outcome<Tensor>;
+    Tensor::new => fn(&[usize], &[u32]) -> Outcome<Tensor>;
+    Tensor::new => fn(&[usize], &[i8]) -> Outcome<Tensor>;
+    Tensor::new => fn(&[usize], &[u8]) -> Outcome<Tensor>;
+    Tensor::from_bytes => fn(DataType, &[usize], Vec<u8>) -> Outcome<Tensor>;
+    Tensor::data_type => fn(&Tensor) -> DataType;
+    Tensor::shape => fn(&Tensor) -> &[usize];
+    Tensor::bytes => fn(&Tensor) -> &[u8];
+    Tensor::to_f64 => fn(&Tensor) -> Vec<f64>;
+
+    TensorType::rank => fn(&TensorType) -> usize;
     TensorType::data_type => fn(&TensorType) -> DataType;
     TensorType::static_shape => fn(&TensorType) -> Option<Vec<u32>>;
     TensorType::max_shape => fn(&TensorType) -> Vec<u32>;
@@ -63,6 +91,10 @@ signatures! {
     Diagnostic::message => fn(&Diagnostic) -> &str;
     Diagnostic::line => fn(&Diagnostic) -> Option<usize>;
     Diagnostic::column => fn(&Diagnostic) -> Option<usize>;
+    Diagnostic::is_error => fn(&Diagnostic) -> bool;
+    Diagnostic::help => fn(&Diagnostic) -> Option<&str>;
+    Diagnostic::range => fn(&Diagnostic) -> Option<Range<usize>>;
+    IntoIterator::into_iter => fn(&'static Diagnostics) -> std::slice::Iter<'static, Diagnostic>;
 
     Token::class => fn(&Token) -> TokenClass;
     Token::range => fn(&Token) -> Range<usize>;
@@ -83,6 +115,14 @@ mod generic {
         options.weights(path)
     }
 
+    fn root(options: Options, folder: impl Into<PathBuf>) -> Options {
+        options.root(folder)
+    }
+
+    fn set(options: Options, name: &str, value: impl Display) -> Options {
+        options.set(name, value)
+    }
+
     fn warnings(checked: &Checked) -> impl Iterator<Item = &Diagnostic> + Send + Sync {
         checked.warnings()
     }
@@ -92,7 +132,7 @@ mod generic {
     }
 
     fn errors(diagnostics: &Diagnostics) -> impl Iterator<Item = &Diagnostic> + Send + Sync {
-        diagnostics.errors()
+        diagnostics.errors().chain(diagnostics.warnings())
     }
 }
 
@@ -118,8 +158,9 @@ implement! {
     [TensorType]: [Eq + Hash + Display];
     [Checked]: [Sized];
     [Options]: [Default];
-    [Diagnostic]: [Display];
-    [Diagnostics]: [Error];
+    [Diagnostic, Diagnostics, Mismatch]: [Error];
+    [Tensor]: [Eq];
+    [Case]: [PartialEq];
     [Token]: [Eq];
     [TokenClass]: [Copy + Eq + Hash];
 }
@@ -216,6 +257,52 @@ fn a_module_keeps_its_items() {
     assert_eq!(invalid::outputs::y::NAME, "y");
 }
 
+/// A runner's error need only be `Debug`.
+fn echo(_: &GraphJson, inputs: &Tensors) -> Result<Tensors, ()> {
+    Ok([("y".to_owned(), inputs.get("x").ok_or(())?.clone())].into())
+}
+
+wg_module! {
+    #[set(N = 1 + 1, T = i32)]
+    #[target = "portable"]
+    #[target = "rustnn-0.6"]
+    #[runner(echo)]
+    mod tested {
+        webnn_graph "g" v2 {
+            params { N = 1; T = f32; RATE = 0.5; IS_ON = true; TITLE = "a"; }
+            inputs { x: T[N]; }
+            nodes { y = identity(x); }
+            outputs { y; }
+            test "is copied" @ulp(1) @atol(0.1) @rtol(0.1) { inputs { x = 1; } outputs { y = 1; } }
+            test "is empty" @error(invalid_shape) { params { N = 0; } }
+        }
+    }
+    #[expect(unknown_name)]
+    mod expected { webnn_graph "g" v1 { inputs { x: f32[2]; } outputs { y; } } }
+}
+
+#[test]
+fn a_module_keeps_its_parameters_and_cases() {
+    use tested::params::{IS_ON, N, RATE, T, TITLE};
+    let parameters: (usize, DataType, f64, bool, &str) = (N, T, RATE, IS_ON, TITLE);
+    assert_eq!(parameters, (2, DataType::Int32, 0.5, true, "a"));
+    let (checked, cases): (Checked, Vec<Case>) = (tested::checked(), tested::cases());
+    assert_eq!(checked.cases(), cases);
+    assert_eq!(cases[0].name(), "is copied");
+    assert!(expected::graph().check().is_err());
+}
+
+#[test]
+fn a_dependency_on_the_first_version_still_matches() {
+    let version = env!("CARGO_PKG_VERSION");
+    assert!(version.strip_prefix("0.1.").is_some_and(|patch| patch.parse::<u32>().is_ok()));
+}
+
+#[test]
+fn a_float_without_a_suffix_is_an_f32() {
+    assert_eq!(Tensor::new(&[1], &[0.5]).unwrap().data_type(), DataType::Float32);
+}
+
 #[test]
 fn the_macros_keep_their_forms_and_settings() {
     let text =
@@ -248,6 +335,11 @@ fn the_macros_keep_their_forms_and_settings() {
         embed
     );
     assert_eq!(embedded, with_arguments::graph());
+    let joined = include_wg!(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/examples/models/", stringify!(tiny), ".webnn"),
+        target = "portable"
+    );
+    assert_eq!(joined.outputs, embedded.outputs);
 }
 
 const ERRORS: &str = "syntax limit invalid_json unreadable_file invalid_setting \
@@ -255,9 +347,11 @@ const ERRORS: &str = "syntax limit invalid_json unreadable_file invalid_setting 
     duplicate_option unknown_name use_before_definition invalid_shape invalid_constant \
     conflicting_bounds operand_count result_count missing_option invalid_option dtype_mismatch \
     rank_mismatch shape_mismatch type_assertion unknown_type invalid_weights missing_weight \
-    weight_mismatch invalid_size unprintable";
+    weight_mismatch invalid_size unprintable name_collision unsupported invalid_expression \
+    invalid_call failed_assertion invalid_test";
 const ALLOWABLE: &str = "unknown_op unknown_option fixed_dynamic_size no_outputs \
-    passthrough_output implied_splits ignored_bound dyn_in_v1 unused";
+    passthrough_output implied_splits ignored_bound dyn_in_v1 unused size_limit unknown_size \
+    unproven_sizes suspect_value duplicate_id odd_weights needs_static_sizes";
 
 /// Other tests hold each heading of the page to a code, and its example to the checker.
 #[test]

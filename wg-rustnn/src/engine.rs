@@ -5,7 +5,8 @@ use std::error::Error;
 use std::sync::LazyLock;
 
 use rustnn::mlcontext::{
-    MLContext, MLContextOptions, MLNamedTensors, MLPowerPreference, MLTensor, MLTensorDescriptor,
+    Backend, MLContext, MLContextOptions, MLNamedTensors, MLPowerPreference, MLTensor,
+    MLTensorDescriptor,
 };
 use rustnn::operator_enums::MLOperandDataType;
 use webnn_wg::{DataType, Tensor, Tensors};
@@ -25,7 +26,9 @@ pub(crate) fn load_library() -> Result<(), Cause> {
 }
 
 pub(crate) fn compute(prepared: Prepared, inputs: &Tensors) -> Result<Tensors, Box<dyn Error>> {
-    let mut context = MLContext::create(&MLContextOptions::new(MLPowerPreference::Default, false))?;
+    // Another crate may turn on a backend that rustnn would prefer, such as Core ML.
+    let options = MLContextOptions::new(MLPowerPreference::Default, false);
+    let mut context = MLContext::create(&options.with_rustnn_backend_hint(Backend::Onnx))?;
     let loaded = rustnn::webnn_json::from_graph_json_owned(prepared.graph.into())?;
     let mut built = context.rustnn_build_graph(loaded)?;
 

@@ -1,5 +1,5 @@
 //! The models of `examples/models` give PyTorch's numbers from their public checkpoints.
-//! `.ci/steps/65-models` downloads those, and sets the variables that are read here.
+//! `.ci/run models` downloads those, and `tools/pytorch` has the numbers.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,12 +12,9 @@ const TOLERANCE: f64 = 1e-3;
 const SENTENCE: [i32; 8] = [101, 1037, 10629, 2008, 4012, 22090, 2015, 102];
 const PROMPT: [i32; 8] = [504, 3575, 282, 4649, 314, 7042, 28, 284];
 
-fn path_in(variable: &str) -> PathBuf {
-    std::env::var_os(variable).expect(variable).into()
-}
-
 fn checkpoint(model: &str) -> PathBuf {
-    path_in("WG_CHECKPOINTS").join(format!("{model}.safetensors"))
+    let folder = std::env::var_os("WG_CHECKPOINTS").expect("WG_CHECKPOINTS");
+    Path::new(&folder).join(format!("{model}.safetensors"))
 }
 
 fn load(model: &str, options: Options) -> Checked {
@@ -60,7 +57,7 @@ fn assert_close(what: &str, pairs: impl Iterator<Item = (f64, f64)>) {
 
 /// The record has the one output's shape, the place of its largest element, and some elements.
 fn assert_as_pytorch(model: &str, how: &str, found: &[f64]) {
-    let text = fs::read(path_in("WG_SHARED").join(format!("checkpoints/{model}.json"))).unwrap();
+    let text = fs::read(format!("../tools/pytorch/{model}.json")).unwrap();
     let record: Value = serde_json::from_slice(&text).unwrap();
     let expected = record["outputs"].as_object().unwrap().values().next().unwrap();
 

@@ -5,6 +5,18 @@ use std::process::Command;
 use webnn_wg::{DataType, GraphJson, Tensor, Tensors, check, wg};
 use wg_rustnn::run;
 
+/// The API of release 87f7783. If this stops compiling, so does some user's program.
+const _: () = {
+    const fn require<E>(_: fn(&GraphJson, &Tensors) -> Result<Tensors, E>)
+    where
+        E: std::error::Error + From<webnn_wg::Diagnostics> + Send + Sync + Unpin + 'static,
+        E: std::panic::UnwindSafe + std::panic::RefUnwindSafe,
+    {
+    }
+    require::<wg_rustnn::Error>(run);
+    assert!(matches!(env!("CARGO_PKG_VERSION").as_bytes(), [b'0', b'.', b'1', b'.', ..]));
+};
+
 fn tensors<const N: usize>(named: [(&str, Tensor); N]) -> Tensors {
     named.into_iter().map(|(name, tensor)| (name.to_owned(), tensor)).collect()
 }

@@ -4,3 +4,4 @@ mod commands;
 mod common;
 mod fmt;
 mod page;
+mod released;

@@ -52,9 +52,10 @@ impl UserCrate {
     pub fn new(name: &str) -> Self {
         let user = Self { folder: tempfile::tempdir().unwrap() };
         let source = &*WORKING_TREE;
+        // `cargo add` wrote this version for users of the first two releases.
         let manifest = format!(
             "[package]\nname = \"{name}\"\nedition = \"2021\"\n[dependencies]\nserde_json = \"1\"\n\
-             graphs = {{ package = \"webnn-wg\", {source} }}\n"
+             graphs = {{ package = \"webnn-wg\", version = \"0.1.0\", {source} }}\n"
         );
         user.write("Cargo.toml", manifest);
         user.write("src/main.rs", "fn main() {}");

@@ -118,9 +118,14 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "needs the browser's dump, and the specification's tables in that form"]
-    fn built_in_tables_equal_their_sources() {
+    #[ignore = "needs the browser's dump"]
+    fn the_chromium_table_equals_its_source() {
         assert_same(&chromium::LIMITS, "WG_CHROMIUM_LIMITS");
+    }
+
+    #[test]
+    #[ignore = "needs the specification's tables in the form of such a dump"]
+    fn the_required_table_equals_its_source() {
         assert_same(&required(), "WG_REQUIRED_LIMITS");
     }
 }
