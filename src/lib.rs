@@ -17,6 +17,7 @@
 //! - [`check`] does the same checks at run time. Its result, [`Checked`], has every value's type,
 //!   and can be queried, cut and drawn.
 //! - [`Checked::plan`] gives an engine the standard calls, with every default filled in: see [`run`].
+//! - [`reference::run`] computes a graph, with nothing installed.
 //! - The features `webnn-graph-03` and `webnn-graph-04` add `From` both ways with the `GraphJson`
 //!   of that release of webnn-graph, which rustnn 0.5 and 0.6 take.
 //!
@@ -27,7 +28,7 @@ pub use wg_core::{
     Case, Checked, ConstDecl, ConstInit, DataType, Diagnostic, Diagnostics, Dimension,
     DynamicDimension, Element, GraphJson, Mismatch, Node, OperandDesc, Options, Tensor, TensorType,
     Tensors, Token, TokenClass, check, check_file, check_json, check_with, highlight_ansi,
-    highlight_html, parse_wg_text, run, tokenize,
+    highlight_html, parse_wg_text, reference, run, tokenize,
 };
 
 /// Checks a graph at compile time, and expands to an expression of type [`GraphJson`].

@@ -18,7 +18,7 @@ mod passes;
 mod syntax;
 mod types;
 
-pub use api::{Checked, check, check_file, check_json, check_with, parse_wg_text};
+pub use api::{Checked, check, check_file, check_json, check_with, parse_wg_text, reference};
 #[doc(hidden)]
 pub use api::{command, expansion};
 pub use diagnostic::{Diagnostic, Diagnostics};

@@ -5,6 +5,7 @@ pub mod command;
 mod entry_points;
 pub mod expansion;
 mod queries;
+pub mod reference;
 
 pub use checked::Checked;
 pub use entry_points::{check, check_file, check_json, check_with, parse_wg_text};
