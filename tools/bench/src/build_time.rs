@@ -5,7 +5,7 @@ use std::path::Path;
 
 use webnn_wg::{Options, check_file};
 
-use crate::scratch::{Cost, Crate, REPOSITORY, TIME_FORMAT};
+use crate::scratch::{Cost, Crate, RELEASED, TIME_FORMAT};
 use crate::table::{self, RELEASE, as_fast, as_long};
 use crate::{Outcome, literals, transformer};
 
@@ -51,15 +51,17 @@ pub fn flat() -> Outcome {
         program(&by_hand, 1),
         program(&inline("webnn_wg", 1000), 8),
         program(&inline("released", 1000), 8),
+        program(&format!("webnn_wg::wg! {{ {} }}", transformer::with_empty_params(1000)), 8),
         program(&inline("webnn_wg", 10_000), 1),
         program(&inline("released", 10_000), 1),
         program(&file(10_000)?, 1),
         largest.clone(),
     ];
-    let [by_hand, small, small_before, large, large_before, file_10k, file_100k] =
+    let [by_hand, small, small_before, with_params, large, large_before, file_10k, file_100k] =
         added(&user, &programs)?;
     as_fast("`cargo check`, 1,000 nodes inline", small, "struct literals", by_hand);
     as_long("The same", small, RELEASE, small_before);
+    as_long("With an empty `params {}`", with_params, "without", small);
     as_long("10,000 nodes inline", large, RELEASE, large_before);
     as_long("The same", large, "1,000 nodes", small);
     as_long("100,000 nodes from a file", file_100k, "10,000 nodes", file_10k);
@@ -68,9 +70,9 @@ pub fn flat() -> Outcome {
     Ok(())
 }
 
-/// A crate with the decoder's files, and the decoder's text.
+/// A crate with the decoder's files, and the decoder's text. Both versions read the release's.
 fn with_decoder() -> Outcome<(Crate, String)> {
-    let (user, models) = (Crate::user()?, Path::new(REPOSITORY).join("examples/models"));
+    let (user, models) = (Crate::user()?, Path::new(RELEASED).join("examples/models"));
     fs::copy(models.join("layers.webnn"), user.path("layers.webnn"))?;
     let text = fs::read_to_string(models.join("smollm2.webnn"))?;
     user.write("decoder.webnn", &text)?;
@@ -82,34 +84,53 @@ pub fn models() -> Outcome {
     let expanded = check_file(user.path("decoder.webnn"), &Options::new())?.into_graph();
     let programs = [
         program(&format!("webnn_wg::wg! {{ {text} }}"), 4),
+        program(&format!("released::wg! {{ {text} }}"), 4),
         program(&format!("webnn_wg::wg! {{ {} }}", expanded.to_wg_text()?), 4),
         program(&format!("webnn_wg::wg! {{ #[set(LAYERS = 300)] {text} }}"), 1),
     ];
-    let [authored, flat, deep] = added(&user, &programs)?;
+    let [authored, before, flat, deep] = added(&user, &programs)?;
     let measure = format!("`cargo check`, SmolLM2: 30 layers, {} nodes", expanded.nodes.len());
     as_long(&measure, authored, "its flat text", flat);
+    as_long("The same", authored, RELEASE, before);
     as_long("300 layers", deep, "30 layers", authored);
     Ok(())
 }
 
 pub fn tests() -> Outcome {
-    let module = |count: usize| {
-        let test = |i| {
-            format!(
-                "test \"case {i}\" @ulp(1) {{ inputs {{ x = [[{i}, 2], [3, 4]]; }} \
-                 outputs {{ y = [[{}, 4], [6, 8]]; }} }}\n",
-                2 * i
-            )
-        };
-        let graph = "inputs { x: f32[dyn(\"n\", 8), 2]; } nodes { y = x + x; } outputs { y; }";
-        let tests = String::from_iter((0..count).map(test));
+    let test = |i| {
         format!(
-            "webnn_wg::wg_module! {{ #[runner(crate::run)] pub mod double {{ \
-             webnn_graph \"double\" v2 {{ {graph} {tests} }} }} }} fn main() {{}}"
+            "test \"case {i}\" @ulp(1) {{ inputs {{ x = [[{i}, 2], [3, 4]]; }} \
+             outputs {{ y = [[{}, 4], [6, 8]]; }} }}\n",
+            2 * i
         )
     };
-    let [few, many] = added(&Crate::user()?, &[(module(50), 8), (module(500), 2)])?;
+    let doubling = |count: usize| {
+        let graph = "inputs { x: f32[dyn(\"n\", 8), 2]; } nodes { y = x + x; } outputs { y; }";
+        format!("webnn_graph \"g\" v2 {{ {graph} {} }}", String::from_iter((0..count).map(test)))
+    };
+    let product = "webnn_graph \"g\" v2 {
+        inputs { x: f32[4096, 4096]; } nodes { y = matmul(x, x); } outputs { y; }
+        test \"ones\" { inputs { x = 1; } outputs { y = 4096; } }
+    }";
+    let module = |package: &str, graph: &str, repeats| {
+        let module = format!("#[runner(crate::run)] pub mod net {{ {graph} }}");
+        (format!("{package}::wg_module! {{ {module} }} fn main() {{}}"), repeats)
+    };
+    let programs = [
+        module("webnn_wg", &doubling(50), 8),
+        module("webnn_wg", &doubling(500), 2),
+        module("released", &doubling(500), 2),
+        module("webnn_wg", &transformer::text(1000), 8),
+        module("released", &transformer::text(1000), 8),
+        module("webnn_wg", product, 1),
+        module("released", product, 1),
+    ];
+    let [few, many, many_before, none, none_before, large, large_before] =
+        added(&Crate::user()?, &programs)?;
     as_long("`cargo check`, a module of 500 tests", many, "50 tests", few);
+    as_long("The same", many, RELEASE, many_before);
+    as_long("A module of 1,000 nodes and no test", none, RELEASE, none_before);
+    as_long("One test of a 4096 x 4096 `matmul`", large, RELEASE, large_before);
     Ok(())
 }
 

@@ -1,12 +1,14 @@
 //! Prints the tables of `docs/performance.md`, which has the method.
 
 mod build_time;
-mod footprint;
+mod first_build;
 mod literals;
 mod run_time;
+mod runaway;
 mod scratch;
 mod table;
 mod transformer;
+mod wasm;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
@@ -27,11 +29,23 @@ const SECTIONS: &[Section] = &[
     Section { name: "editor", title: "In the editor", measure: build_time::editor },
     Section { name: "run", title: "At run time", measure: run_time::against_peers },
     Section { name: "sizes", title: "Dynamic sizes", measure: run_time::dynamic_sizes },
-    Section { name: "cold", title: "First build", measure: footprint::first_build },
-    Section { name: "wasm", title: "WebAssembly", measure: footprint::wasm },
+    Section {
+        name: "runaway",
+        title: "Runaway programs",
+        measure: runaway::against_the_largest_graph,
+    },
+    Section { name: "cold", title: "First build", measure: first_build::against_peers },
+    Section { name: "profiles", title: "Profile settings", measure: first_build::profiles },
+    Section { name: "wasm", title: "WebAssembly", measure: wasm::size },
 ];
 
 fn main() -> Outcome {
+    if let [_, flag, path] = &Vec::from_iter(std::env::args())[..]
+        && flag == runaway::FLAG
+    {
+        runaway::print_verdict(path);
+        return Ok(());
+    }
     let find = |name: String| {
         let names = Vec::from_iter(SECTIONS.iter().map(|section| section.name)).join(", ");
         let found = SECTIONS.iter().find(|section| section.name == name);
@@ -43,7 +57,9 @@ fn main() -> Outcome {
     }
     for Section { name, title, measure } in asked {
         table::start(&format!("{title} (`{name}`)"));
+        let start = std::time::Instant::now();
         measure()?;
+        eprintln!("(`{name}` took {:.0?})", start.elapsed());
     }
     Ok(())
 }

@@ -2,11 +2,11 @@
 
 use std::fs;
 use std::hint::black_box;
-use std::time::Instant;
 
+use rustix::time::{ClockId, clock_gettime};
 use webnn_graph::{ast, parser, validate};
 
-use crate::scratch::Crate;
+use crate::scratch::{Crate, RELEASED};
 use crate::table::{self, RELEASE, as_fast, as_long};
 use crate::{Outcome, transformer};
 
@@ -20,13 +20,13 @@ fn constructed_by_the_release() -> released::GraphJson {
     include!(concat!(env!("OUT_DIR"), "/graph.rs"))
 }
 
-/// Dropping the result is not timed.
+/// Of the processor. Dropping the result is not timed.
 fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
-    let start = Instant::now();
+    let start = clock_gettime(ClockId::ThreadCPUTime);
     let result = black_box(work());
-    let elapsed = start.elapsed();
+    let elapsed = clock_gettime(ClockId::ThreadCPUTime) - start;
     drop(result);
-    elapsed.as_secs_f64()
+    elapsed.tv_sec as f64 + elapsed.tv_nsec as f64 / 1e9
 }
 
 /// The contenders take turns, so that a change in the machine's load reaches all alike. Each first
@@ -66,7 +66,20 @@ pub fn against_peers() -> Outcome {
     as_fast("The same", built, "serde_json", deserialized);
     as_fast("The same", built, RELEASE, built_before);
     as_fast("`check`, 1,000 nodes", checked, "webnn-graph's parse and validate", validated);
-    as_fast("The same", checked, RELEASE, checked_before);
+    as_long("The same", checked, RELEASE, checked_before);
+
+    let with_params = transformer::with_empty_params(1000);
+    let [flat, with_params] = race(301, [&|| checking(&text), &|| checking(&with_params)]);
+    as_long("With an empty `params {}`", with_params, "without", flat);
+
+    let path = format!("{RELEASED}/examples/models/smollm2.webnn");
+    let [decoder, decoder_before] = race(
+        101,
+        [&|| seconds(|| webnn_wg::check_file(&path, &Default::default()).unwrap()), &|| {
+            seconds(|| released::check_file(&path, &Default::default()).unwrap())
+        }],
+    );
+    as_long("`check_file`, SmolLM2", decoder, RELEASE, decoder_before);
     Ok(())
 }
 

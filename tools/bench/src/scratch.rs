@@ -8,6 +8,9 @@ use crate::Outcome;
 
 pub const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
+/// Where `tools/releases` has unpacked the last release.
+pub const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../target/releases/87f7783");
+
 /// What GNU time is to print.
 pub const TIME_FORMAT: &str = "%U %S %M";
 
@@ -32,10 +35,9 @@ pub fn working_tree(name: &str) -> String {
     format!("{name} = {{ package = \"webnn-wg\", path = {REPOSITORY:?} }}\n")
 }
 
-/// Likewise for the release, which `tools/releases` has unpacked.
+/// Likewise for the last release.
 pub fn release(name: &str) -> String {
-    let path = format!("{REPOSITORY}/target/releases/87f7783");
-    format!("{name} = {{ package = \"webnn-wg\", path = {path:?} }}\n")
+    format!("{name} = {{ package = \"webnn-wg\", path = {RELEASED:?} }}\n")
 }
 
 pub struct Crate(PathBuf);
@@ -76,6 +78,8 @@ impl Crate {
             .env("CARGO_TARGET_DIR", self.path("target"))
             // An unchanged file would be checked from the cache; an edited graph is not.
             .env("CARGO_INCREMENTAL", "0")
+            // Users have the default profile.
+            .env_remove("CARGO_PROFILE_DEV_DEBUG")
             .output()
             .map_err(|error| format!("cannot run GNU time: {error}"))?;
         let log = String::from_utf8_lossy(&output.stderr);

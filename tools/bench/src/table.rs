@@ -35,6 +35,16 @@ pub fn as_fast(measure: &str, ours: f64, other: &str, theirs: f64) {
     row([measure, &time(ours), &format!("{other}: {}", time(theirs)), &ratio]);
 }
 
+/// Two counts or sizes, and ours as a multiple of the other.
+pub fn as_large(measure: &str, ours: f64, other: &str, theirs: f64, unit: &str) {
+    let shown = |number: f64| match number.fract() == 0.0 {
+        true => format!("{number}{unit}"),
+        false => format!("{}{unit}", rounded(number)),
+    };
+    let ratio = format!("{}x", rounded(ours / theirs));
+    row([measure, &shown(ours), &format!("{other}: {}", shown(theirs)), &ratio]);
+}
+
 /// The median of each contender's figures, from rounds in which they took turns.
 pub fn medians<const N: usize>(rounds: &[[f64; N]]) -> [f64; N] {
     std::array::from_fn(|contender| {

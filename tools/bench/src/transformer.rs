@@ -46,6 +46,11 @@ pub fn text(nodes: usize) -> String {
     stack(nodes, 1, "x: f32[1, 16, 64]; mask: f32[1, 1, 1, 16];", "", NODES)
 }
 
+/// The same graph, in text that is no longer flat.
+pub fn with_empty_params(nodes: usize) -> String {
+    text(nodes).replacen("inputs {", "params {} inputs {", 1)
+}
+
 /// The same as a decoder: in each layer, two additions of a bias give way to joining the keys and
 /// the values to a cache. Its batch, length and cache are static or dynamic.
 pub fn with_cache(nodes: usize, is_dynamic: bool) -> String {
