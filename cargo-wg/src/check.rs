@@ -1,11 +1,10 @@
 //! `cargo wg check`.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use wg_core::command::{file_name, size_of};
-use wg_core::{Checked, Diagnostic};
+use wg_core::{Checked, ConstDecl, Diagnostic};
 
 use crate::Status;
 use crate::output::{self, Failure};
@@ -37,7 +36,7 @@ impl Check {
         for file in &self.files {
             let (name, result) = (name_of(file), self.settings.check(file));
             let found = match &result {
-                Ok((_, warnings)) => Vec::from_iter(warnings),
+                Ok((checked, _)) => Vec::from_iter(checked.warnings()),
                 Err(found) => {
                     status = status.max(output::blame(found));
                     Vec::from_iter(found)
@@ -68,7 +67,7 @@ fn diagnostic_json(diagnostic: &Diagnostic, checked_file: &str) -> Value {
         "code": diagnostic.code(),
         "message": diagnostic.message().lines().next(),
         "help": diagnostic.help(),
-        "file": file_name(diagnostic).unwrap_or(checked_file),
+        "file": diagnostic.file().map_or(checked_file.into(), Path::to_string_lossy),
         "line": diagnostic.line(),
         "column": diagnostic.column(),
         "range": diagnostic.range(),
@@ -95,14 +94,18 @@ impl<'a> Summary<'a> {
         let port = |(name, value): (&'a String, &String)| {
             (name.as_str(), checked.type_of(value).map(ToString::to_string))
         };
-        let sizes = || graph.consts.values().map(size_of);
+        let (mut parameters, mut bytes) = (0, 0);
+        for ConstDecl { data_type, shape, .. } in graph.consts.values() {
+            parameters += shape.iter().map(|&size| u64::from(size)).product::<u64>();
+            bytes += data_type.byte_length(shape);
+        }
         Self {
             inputs: graph.inputs.keys().map(|name| port((name, name))).collect(),
             outputs: graph.outputs.iter().map(port).collect(),
             conditions: checked.conditions(),
             nodes: graph.nodes.len(),
-            parameters: sizes().map(|(elements, _)| elements).sum(),
-            bytes: sizes().map(|(_, bytes)| bytes).sum(),
+            parameters,
+            bytes,
         }
     }
 

@@ -1,14 +1,15 @@
 //! `cargo wg emit`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use wg_core::command::Colour;
 use wg_core::highlight_ansi;
 
 use crate::Status;
 use crate::output::{self, Failure};
-use crate::page;
 use crate::settings::Settings;
+use crate::{page, write};
 
 /// Check a graph, and write it in another form
 #[derive(clap::Args)]
@@ -44,8 +45,8 @@ impl Emit {
             Form::Page => &self.settings.for_page()?,
             _ => &self.settings,
         };
-        let (checked, warnings) = settings.check(&self.file)?;
-        output::diagnostics(&warnings);
+        let (checked, read) = settings.check(&self.file)?;
+        output::diagnostics(checked.warnings());
         let text = match self.form {
             Form::Json => {
                 serde_json::to_string_pretty(checked.graph()).expect("a graph is JSON") + "\n"
@@ -56,12 +57,10 @@ impl Emit {
             Form::Page => page::write(&checked, &settings.allowances())?,
         };
         match self.output.as_ref().filter(|path| path.as_os_str() != "-") {
-            Some(path) => std::fs::write(path, text).map_err(|error| {
-                Failure::Other(
-                    Status::FaultyCommand,
-                    format!("cannot write {}: {error}", path.display()),
-                )
-            })?,
+            Some(path) => {
+                self.refuse_to_overwrite(path, &read)?;
+                write::file(path, &text)?;
+            }
             None if self.form == Form::Webnn
                 && output::colour(&std::io::stdout()) == Colour::On =>
             {
@@ -70,5 +69,23 @@ impl Emit {
             None => output::print(&text)?,
         }
         Ok(Status::Success)
+    }
+
+    /// Files are compared, and not paths, so no link gets past.
+    fn refuse_to_overwrite(&self, output: &Path, read: &[PathBuf]) -> Result<(), Failure> {
+        // Opening a pipe would wait for a writer.
+        let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
+        let Some(old) = open(output) else { return Ok(()) };
+        let input =
+            if self.file == Path::new("-") { Handle::stdin().ok() } else { open(&self.file) };
+        let what = if input.as_ref() == Some(&old) {
+            "the graph's own file".to_owned()
+        } else if let Some(path) = read.iter().find(|path| open(path).as_ref() == Some(&old)) {
+            format!("{}, which was read for the graph", path.display())
+        } else {
+            return Ok(());
+        };
+        let message = format!("cannot write {}: it is {what}; name another file", output.display());
+        Err(Failure::Other(Status::FaultyCommand, message))
     }
 }

@@ -6,6 +6,7 @@ mod fmt;
 mod output;
 mod page;
 mod settings;
+mod write;
 
 use std::process::ExitCode;
 
@@ -30,6 +31,7 @@ enum Status {
 }
 
 fn main() -> ExitCode {
+    output::choose_colours();
     // Cargo repeats the subcommand's name as the first argument.
     let words = std::env::args_os().enumerate().filter(|(index, word)| *index != 1 || word != "wg");
     let outcome = match Command::parse_from(words.map(|(_, word)| word)) {

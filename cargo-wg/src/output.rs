@@ -46,6 +46,21 @@ pub fn blame(found: &Diagnostics) -> Status {
     if found.errors().any(is_argument) { Status::FaultyCommand } else { Status::FaultyGraph }
 }
 
+fn cargo_colour_is(word: &str) -> bool {
+    std::env::var_os("CARGO_TERM_COLOR").is_some_and(|value| value == word)
+}
+
+pub fn choose_colours() {
+    if cargo_colour_is("never") {
+        ColorChoice::Never.write_global();
+    }
+}
+
+/// `always` is only for messages, as in Cargo: a CI that sets it still sends graphs to files.
+fn messages() -> AutoStream<io::Stderr> {
+    if cargo_colour_is("always") { AutoStream::always(io::stderr()) } else { anstream::stderr() }
+}
+
 pub fn colour(stream: &impl RawStream) -> Colour {
     if AutoStream::choice(stream) == ColorChoice::Never { Colour::Off } else { Colour::On }
 }
@@ -53,13 +68,14 @@ pub fn colour(stream: &impl RawStream) -> Colour {
 pub fn diagnostics<'a>(found: impl IntoIterator<Item = &'a Diagnostic>) {
     let found = Vec::from_iter(found);
     if !found.is_empty() {
-        complain(&(show(&found, colour(&io::stderr())) + "\n\n"));
+        let colour = if cargo_colour_is("always") { Colour::On } else { colour(&io::stderr()) };
+        complain(&(show(&found, colour) + "\n\n"));
     }
 }
 
 fn complain(text: &str) {
     // There is nowhere left to say that this failed.
-    let _ = anstream::stderr().write_all(text.as_bytes());
+    let _ = messages().write_all(text.as_bytes());
 }
 
 pub fn print(text: &str) -> Result<(), Failure> {

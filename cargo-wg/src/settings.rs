@@ -1,11 +1,9 @@
 //! The macros' settings, as flags.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use wg_core::command::check_stream;
-use wg_core::{Checked, Diagnostic, Diagnostics, Options, check_file};
+use wg_core::{Checked, Diagnostics, Options, command};
 
 use crate::Status;
 use crate::output::Failure;
@@ -61,30 +59,17 @@ impl Settings {
         Err(Failure::Other(Status::FaultyCommand, message.to_owned()))
     }
 
-    /// The graph and its warnings. `-` is standard input.
-    pub fn check(&self, file: &Path) -> Result<(Checked, Vec<Diagnostic>), Diagnostics> {
+    /// The graph, and the other files that were read. `-` is standard input.
+    pub fn check(&self, file: &Path) -> Result<(Checked, Vec<PathBuf>), Diagnostics> {
         let options = self.weights.iter().fold(self.allowances(), Options::weights);
         let options = self.target.iter().fold(options, |options, name| options.target(name));
         let options =
             self.set.iter().fold(options, |options, (name, value)| options.set(name, value));
         let options = if self.embed { options.embed() } else { options };
-        let checked = match file == Path::new("-") {
-            true => {
-                let root = self.root.as_deref().unwrap_or(Path::new("."));
-                check_stream(std::io::stdin(), &name_of(file), &options.root(root))?
-            }
-            false => check_file(file, &self.root.iter().fold(options, Options::root))?,
-        };
-        let mut warnings = Vec::from_iter(checked.warnings().cloned());
-        if self.size.is_empty() {
-            return Ok((checked, warnings));
-        }
+        let path = Some(file).filter(|file| *file != Path::new("-"));
+        let root = self.root.as_deref().or(path.is_none().then_some(Path::new(".")));
+        let options = root.into_iter().fold(options, Options::root);
         let sizes = Vec::from_iter(self.size.iter().map(|(name, size)| (name.as_str(), *size)));
-        let fixed = checked.specialize(&sizes)?;
-        // The second check has no text to point at, so it only adds what the first did not see.
-        warnings.retain(|warning| warning.code() != "needs_static_sizes");
-        let seen = BTreeSet::from_iter(warnings.iter().map(|warning| warning.code().to_owned()));
-        warnings.extend(fixed.warnings().filter(|warning| !seen.contains(warning.code())).cloned());
-        Ok((fixed, warnings))
+        command::check(path, &name_of(file), &options, &sizes)
     }
 }

@@ -299,3 +299,38 @@ fn only_the_header_is_read() {
     check_with(&graph("", "c: u8[4];", "y = identity(c);"), &Options::new().weights(file.path()))
         .unwrap();
 }
+
+#[test]
+fn an_index_of_shards_may_name_a_variant() {
+    let index = json!({"weight_map": {"c": "1.fp16.safetensors"}}).to_string().into_bytes();
+    let shard = safetensors(&json!({"c": tensor("U8", &[2], 0, 2)}), &[4, 5]);
+    for name in ["model.safetensors.index.fp16.json", "model.safetensors.fp16.index.json"] {
+        let files = [(name, index.clone()), ("1.fp16.safetensors", shard.clone())];
+        assert_eq!(embedded("u8[2]", &files), [4, 5]);
+    }
+}
+
+#[test]
+fn bool_serves_only_u8() {
+    let header =
+        json!({"__metadata__": {"rustnn.webnn.packed4": "1"}, "c": tensor("BOOL", &[2], 0, 2)});
+    let files = [("w.safetensors", safetensors(&header, &[1, 0]))];
+    assert_eq!(embedded("u8[2]", &files), [1, 0]);
+    for other in ["i8[2]", "u4[4]", "u8[3]"] {
+        assert_refused(other, &files, "weight_mismatch", &["is BOOL[2]"]);
+    }
+}
+
+#[test]
+fn a_tensor_that_another_constant_reads_is_not_suggested() {
+    let files =
+        [("w.safetensors", safetensors(&json!({"q_proj.bias": tensor("U8", &[1], 0, 1)}), &[0]))];
+    let help = |others: &str| {
+        let constants = format!("u8[1] @weights(\"k_proj.bias\"){others}");
+        let errors = load(&constants, &files, Options::new()).unwrap_err();
+        errors.errors().next().unwrap().help().map(str::to_owned)
+    };
+    assert_eq!(help("").unwrap(), "did you mean `q_proj.bias`?");
+    assert_eq!(help("; q: u8[1] @weights(\"q_proj.bias\")"), None);
+    assert_eq!(help("; q_proj_bias: u8[1]"), None);
+}

@@ -1,9 +1,10 @@
-//! Finds the files to format, and replaces them.
+//! Finds the files to format.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
+use serde_json::Value;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Status;
@@ -21,7 +22,7 @@ pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
-/// The files of the nearest package. A workspace that is no package has those of all under it.
+/// The files of the nearest package, or of all members if that is a workspace's root.
 pub fn in_package() -> Result<Files, Failure> {
     let here = std::env::current_dir().map_err(faulty)?;
     let levels = here.ancestors().position(|folder| folder.join(MANIFEST).is_file());
@@ -30,8 +31,34 @@ pub fn in_package() -> Result<Files, Failure> {
     let root = PathBuf::from_iter(if levels == 0 { vec!["."] } else { vec![".."; levels] });
     let manifest = fs::read_to_string(root.join(MANIFEST))
         .map_err(|error| faulty(format!("cannot read {MANIFEST}: {error}")))?;
-    let is_package = manifest.lines().any(|line| line.trim_start().starts_with("[package"));
-    Ok(walk(&root, |folder| is_package && folder.join(MANIFEST).exists()))
+    let is_table =
+        |line: &str| line.trim_start_matches([' ', '\t', '[', '\u{feff}']).starts_with("workspace");
+    let mut folders = vec![root.clone()];
+    if manifest.lines().any(is_table) {
+        folders.extend(other_members(&root)?);
+    }
+    let is_package = |folder: &Path| folder.join(MANIFEST).exists();
+    Ok(folders.iter().flat_map(|folder| walk(folder, is_package)).collect())
+}
+
+/// The folders of the workspace's members, but for `root`. None if `root` is only a member itself.
+fn other_members(root: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let failed = |why: &str| faulty(format!("cannot list the workspace's members: {}", why.trim()));
+    let output = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
+        .args(["metadata", "--no-deps", "--offline", "--format-version", "1", "--color", "never"])
+        .current_dir(root)
+        .output()
+        .map_err(|error| failed(&format!("cannot run cargo: {error}")))?;
+    let metadata: Value = serde_json::from_slice(&output.stdout)
+        .map_err(|_| failed(&String::from_utf8_lossy(&output.stderr)))?;
+    let own = metadata["workspace_root"].as_str().map(Path::new);
+    let Some(own) = own.filter(|own| same_file::is_same_file(own, root).unwrap_or(false)) else {
+        return Ok(Vec::new());
+    };
+    let packages = metadata["packages"].as_array().into_iter().flatten();
+    let folders = packages.filter_map(|it| Path::new(it["manifest_path"].as_str()?).parent());
+    let shown = |folder: &Path| root.join(folder.strip_prefix(own).unwrap_or(folder));
+    Ok(folders.filter(|folder| *folder != own).map(shown).collect())
 }
 
 /// The path itself, unless it is a folder.
@@ -61,18 +88,4 @@ fn walk(root: &Path, is_foreign: impl Fn(&Path) -> bool) -> Files {
     let entries = entries.filter_entry(|entry| entry.depth() == 0 || !is_left_out(entry));
     let files = entries.filter(|entry| entry.as_ref().map_or(true, may_have_graphs));
     files.map(|entry| entry.map(DirEntry::into_path).map_err(faulty)).collect()
-}
-
-/// Whole or not at all. The file keeps its permissions, and a link stays a link.
-pub fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = fs::canonicalize(path)?;
-    let old = fs::metadata(&path)?;
-    if !old.is_file() || old.permissions().readonly() {
-        return Err(io::Error::other("it is read-only, or not a regular file"));
-    }
-    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    new.write_all(text.as_bytes())?;
-    new.as_file().set_permissions(old.permissions())?;
-    new.as_file().sync_all()?;
-    Ok(new.persist(&path).map(drop)?)
 }

@@ -2,6 +2,7 @@
 
 mod files;
 mod rust;
+mod skip;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,11 +12,12 @@ use wg_core::format::{format_file, read};
 use crate::Status;
 use crate::output::{self, Failure};
 use crate::settings::name_of;
+use crate::write;
 
 /// Format `.webnn` files, and the graphs in `.rs` files
 #[derive(clap::Args)]
 pub struct Fmt {
-    /// Files or folders; `-` is graph text on standard input [default: the current package]
+    /// Files or folders; `-` is graph text or Rust on standard input [default: the current package or workspace]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Change nothing, but show what would change, and fail if anything would
@@ -41,19 +43,18 @@ impl Fmt {
             return Err(Failure::Other(Status::FaultyCommand, message));
         }
         let old = read((!is_input).then_some(path), &name)?;
-        let (new, status) = match files::has_extension(path, "rs") {
-            true => rust::format(&old, &name)?,
-            false => (format_file(&old, &name)?, Status::Success),
-        };
+        let (new, status) =
+            match files::has_extension(path, "rs") || is_input && rust::is_rust(&old) {
+                true => rust::format(&old, &name)?,
+                false => (format_file(&old, &name)?, Status::Success),
+            };
         if self.check && new != old {
             output::print(&difference(&old, &new, &name))?;
             return Ok(Status::FaultyGraph);
         } else if is_input && !self.check {
             output::print(&new)?;
         } else if new != old {
-            files::replace(path, &new).map_err(|error| {
-                Failure::Other(Status::FaultyCommand, format!("cannot write {name}: {error}"))
-            })?;
+            write::file(path, &new)?;
         }
         Ok(status)
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use proc_macro2::{LexError, TokenStream, TokenTree};
 use wg_core::format::{RustGraph, would_change};
 
+use super::skip;
 use crate::Status;
 use crate::output::Failure;
 
@@ -26,9 +27,13 @@ pub fn format(text: &str, name: &str) -> Result<(String, Status), Failure> {
         Failure::Other(Status::FaultyGraph, message)
     })?;
     let (mut out, mut status) = (String::new(), Status::Success);
+    let is_skipped =
+        skip::skipped(&Vec::from_iter(tokens.iter().map(|token| &file[token.clone()])));
     let (mut rest, mut copied) = (&tokens[..], 0);
     while !rest.is_empty() {
-        let Some(own) = leading_graph(file, rest) else {
+        let Some(own) =
+            leading_graph(file, rest).filter(|_| !is_skipped[tokens.len() - rest.len()])
+        else {
             rest = &rest[1..];
             continue;
         };
@@ -45,6 +50,35 @@ pub fn format(text: &str, name: &str) -> Result<(String, Status), Failure> {
         }
     }
     Ok(([&text[..text.len() - file.len()], &out, &file[copied..]].concat(), status))
+}
+
+/// For text that has no file name: whether it has a Rust item, and none that only graph text has.
+pub fn is_rust(text: &str) -> bool {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let Ok(tokens) = lex(text) else { return false };
+    let words = Vec::from_iter(tokens.iter().map(|token| &text[token.clone()]));
+    let (mut depth, mut has_item) = (0, false);
+    for (index, word) in words.iter().enumerate() {
+        if depth == 0 {
+            let is_graph_text = match words[index..] {
+                // An argument without a type.
+                ["fn", _, "(", _, "," | ")" | "=", ..] => true,
+                // A comment.
+                ["#", next, ..] => !matches!(next, "[" | "!"),
+                // A header, or the path of a `use`.
+                [before, next, ..] => {
+                    is_string(next) && !matches!(before, "extern" | "=" | "*" | "&")
+                }
+                _ => false,
+            };
+            if is_graph_text {
+                return false;
+            }
+            has_item |= *word == "!" || skip::is_item_keyword(word);
+        }
+        depth += skip::nesting(word);
+    }
+    has_item
 }
 
 /// Without doc comments, which Rust would make tokens of.

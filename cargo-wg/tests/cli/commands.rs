@@ -140,3 +140,49 @@ fn colours_can_be_asked_for() {
     let output = command(&["check", "none.webnn"]).env("CLICOLOR_FORCE", "1").output().unwrap();
     assert!(output.stderr.contains(&0x1b));
 }
+
+#[test]
+fn cargo_s_colour_setting_holds_for_messages() {
+    let run = |arguments: &[&str], setting| {
+        let mut command = command(arguments);
+        if setting == "never" {
+            command.env("CLICOLOR_FORCE", "1");
+        }
+        let output = command.env("CARGO_TERM_COLOR", setting).output().unwrap();
+        [output.stdout, output.stderr].concat().contains(&0x1b)
+    };
+    let (failing, graph) = (["check", "none.webnn"], ["emit", TINY, "--as", "webnn"]);
+    assert_eq!(["always", "never", "auto"].map(|it| run(&failing, it)), [true, false, false]);
+    assert_eq!(["always", "never"].map(|it| run(&graph, it)), [false, false]);
+}
+
+#[test]
+fn a_target_judges_the_sizes_that_are_given() {
+    let text = r#"webnn_graph "g" v2 {
+        inputs { x: f32[dyn("n", 2000000000)]; } nodes { y = neg(x); } outputs { y; }
+        test "t" { inputs { x = [1, 2]; } outputs { y = [-1, -2]; } }
+    }"#;
+    let with =
+        |flags: &[&str]| wg(&[&["check", "-", "--target", "portable"], flags].concat(), text);
+    assert_eq!(with(&[]).code, 1);
+    let small = with(&["--size", "n=4"]);
+    assert_eq!((small.code, &*small.err), (0, ""));
+    let large = with(&["--size", "n=1999999999"]);
+    assert!(large.code == 1 && large.err.contains("line 2, column"), "{}", large.err);
+}
+
+#[test]
+fn fixing_the_sizes_adds_a_warning_beside_one_of_its_kind() {
+    let text = r#"webnn_graph "g" v2 {
+        inputs { x: f32[dyn("n", 8)]; } consts { far: i32[1] @values([9]); near: i32[1] @values([5]); }
+        nodes { y = gather(x, far);
+                z = gather(x, near); }
+        outputs { y; z; }
+    }"#;
+    let lines = |size| {
+        let run = wg(&["check", "-", "--size", size, "--message-format", "json"], text);
+        let objects = run.out.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        Vec::from_iter(objects.filter_map(|object| object["line"].as_u64()))
+    };
+    assert_eq!([lines("n=8"), lines("n=2")], [vec![3], vec![3, 4]]);
+}

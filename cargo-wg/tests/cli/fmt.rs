@@ -215,3 +215,93 @@ fn a_file_keeps_its_permissions_and_links() {
     }
     assert!(link.is_symlink() && fs::read_dir(&folder).unwrap().count() == 2);
 }
+
+#[test]
+fn a_workspace_s_root_takes_its_members_and_a_member_only_itself() {
+    let workspace = tempfile::tempdir().unwrap();
+    let package = |name: &str| format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\n");
+    let table = "[workspace]\nmembers = [\"crates/*\"]\nexclude = [\"vendor\"]\n";
+    for (folder, name) in [(".", "root"), ("crates/a", "a"), ("crates/b", "b"), ("vendor", "v")] {
+        let folder = workspace.path().join(folder);
+        fs::create_dir_all(folder.join("src")).unwrap();
+        fs::write(folder.join("Cargo.toml"), package(name)).unwrap();
+        fs::write(folder.join("src/lib.rs"), "").unwrap();
+        fs::write(folder.join(format!("{name}.webnn")), UNTIDY).unwrap();
+    }
+    let untidy = |from: &str| {
+        let run = command(&["fmt", "--check"]).current_dir(workspace.path().join(from)).output();
+        let shown = String::from_utf8(run.unwrap().stdout).unwrap();
+        let files =
+            shown.lines().filter_map(|line| Path::new(line.strip_prefix("--- ")?).file_stem());
+        Vec::from_iter(files.map(|name| name.display().to_string()))
+    };
+    for manifest in [package("root") + table, table.to_owned()] {
+        fs::write(workspace.path().join("Cargo.toml"), manifest).unwrap();
+        assert_eq!(untidy("."), ["root", "a", "b"]);
+        assert_eq!(untidy("crates/b/src"), ["b"]);
+    }
+}
+
+#[test]
+fn what_rustfmt_skips_is_skipped() {
+    // `KEPT` must stay as it is, and `MENDED` must not.
+    let files = [
+        "#[rustfmt::skip] pub fn a<A, B>() { wg!(KEPT); } fn b() { wg!(MENDED); }",
+        "#[rustfmt::skip] #[test] const fn a() { wg!(KEPT) } const B: G = wg!(MENDED);",
+        "fn a() { #[rustfmt::skip] let g = if c { 1 } else { wg! { KEPT } }; wg!(MENDED); }",
+        "#[rustfmt::skip] wg_module! { mod a { KEPT } } wg_module! { mod b { MENDED } }",
+        "fn a() { f(#[rustfmt::skip] wg!(KEPT), wg!(MENDED)) }",
+        "mod a { #![cfg_attr(rustfmt, rustfmt::skip)] fn a() {} fn b() { wg!(KEPT) } } wg!(MENDED);",
+        "#![rustfmt::skip::macros(html, wg)] fn a() { webnn_wg::wg!(KEPT); other!(MENDED) }",
+        "#[rustfmt::skip::attributes(a)] #[allow(skip)] fn a() { wg!(MENDED) }",
+    ];
+    for file in files {
+        let with =
+            |mended: &str| file.replace("KEPT", UNTIDY).replace("MENDED", &format!("\n{mended}\n"));
+        assert_eq!(in_file("lib.rs", &with(UNTIDY)).1, with(TIDY));
+    }
+}
+
+#[test]
+fn standard_input_may_be_rust() {
+    let output = |text: &str| {
+        let run = wg(&["fmt", "-"], text);
+        (run.code, run.out)
+    };
+    let file = |graph: &str| format!("use webnn_wg::wg;\n\nfn main() {{\n    wg!({graph});\n}}\n");
+    assert_eq!(output(&file(UNTIDY)), (0, file(TIDY)));
+    for rust in
+        ["fn main() {\n    run( 1 );\n}\n", "#[derive(Debug)]\npub struct A;", "extern \"C\" {}"]
+    {
+        assert_eq!(output(rust), (0, rust.to_owned()));
+    }
+    assert_eq!(output("fn one() {1}\nfn f(x){x}").1, "fn one() { 1 }\nfn f(x) { x }\n");
+    for broken in ["fn f(x) { x x }", "webn_graph \"g\" v1 {}", "{}"] {
+        assert_eq!(output(broken), (1, String::new()), "{broken}");
+    }
+}
+
+#[test]
+fn a_matrix_keeps_its_rows() {
+    let list = |items: &str| formatted(&format!("fn f() {{\n  [{items}]\n}}\n"));
+    assert_eq!(list("1, 0,\n-s, c"), "fn f() {\n  [\n    1, 0,\n    -s, c\n  ]\n}\n");
+    assert_eq!(list("1, 2, 3,\n4, 5"), "fn f() {\n  [1, 2, 3, 4, 5]\n}\n");
+}
+
+#[test]
+fn a_line_breaks_at_a_sign_before_it_breaks_in_a_type() {
+    let ty = "f32[BATCH_SIZE, SEQUENCE_LENGTH, NUMBER_OF_HEADS * WIDTH_OF_A_HEAD]";
+    let long = "a_rather_long_name_of_a_tensor_or_two";
+    let items = [
+        ("nodes", format!("y: {ty} =\n      {long} * b + c;")),
+        ("nodes", format!("y: {ty} = a\n      + {long};")),
+        ("nodes", format!("y: {ty} =\n      layerNormalization({long});")),
+        ("nodes", format!("y = {long} * {long}\n      * {long} + b;")),
+        ("consts", format!("w: {ty}\n      @weights(\"{long}\");")),
+    ];
+    for (section, item) in items {
+        let text =
+            |item: &str| format!("webnn_graph \"g\" v1 {{\n  {section} {{\n    {item}\n  }}\n}}\n");
+        assert_eq!(formatted(&text(&item.replace("\n     ", ""))), text(&item));
+    }
+}

@@ -5,3 +5,5 @@ mod common;
 mod fmt;
 mod page;
 mod released;
+#[cfg(unix)]
+mod writing;

@@ -7,7 +7,7 @@ use webnn_wg::{Checked, Diagnostics, Dimension, Options, check, check_with};
 pub type Pick<'a> = &'a mut dyn FnMut(usize) -> usize;
 
 /// What stands for each size in the text, its name and its maximum.
-const SIZES: [(&str, &str, u32); 3] = [("N", "n", 5), ("M", "m", 4), ("K", "k", 3)];
+pub const SIZES: [(&str, &str, u32); 3] = [("N", "n", 5), ("M", "m", 4), ("K", "k", 3)];
 const INPUTS: &str = "a: f32[N, M]; b: f32[M, K]; c: f32[K, 2]; d: f32[N, 2];";
 
 type Assignment = [u32; 3];
@@ -18,7 +18,7 @@ pub struct Tally {
     pub refused_as_a_whole: usize,
 }
 
-fn node(pick: Pick, values: &[String], result: &str) -> String {
+pub fn node(pick: Pick, values: &[String], result: &str) -> String {
     let [a, b] = [0; 2].map(|_| &values[pick(values.len())]);
     let [x, y] = [0; 2].map(|_| ["N", "M", "K", "2", "4"][pick(5)]);
     let [axis, p, s] = [pick(2), pick(3), 1 + pick(3)];
@@ -39,7 +39,7 @@ fn node(pick: Pick, values: &[String], result: &str) -> String {
     format!("{result} = {call};")
 }
 
-fn text(nodes: &str, size: impl Fn(usize) -> String) -> String {
+pub fn text(nodes: &str, size: impl Fn(usize) -> String) -> String {
     let body = format!("inputs {{ {INPUTS} }} nodes {{ {nodes} y = a; }} outputs {{ y; }}");
     let text = format!("webnn_graph \"t\" v2 {{ {body} }}");
     (0..SIZES.len()).fold(text, |text, index| text.replace(SIZES[index].0, &size(index)))

@@ -1,36 +1,34 @@
 //! What only `cargo wg` asks for.
 
-use std::io::Read;
+use std::path::{Path, PathBuf};
 
-use super::{Checked, check_json, check_with};
+use super::Checked;
+use super::entry_points::run_at_sizes;
+use crate::diagnostic::Diagnostics;
 pub use crate::diagnostic::{Colour, show};
-use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::driver::Options;
-use crate::files::read_stream;
-use crate::model::{Case, ConstDecl, element_count};
-use crate::source::without_byte_order_mark;
+use crate::files::{Format, read_input};
+use crate::model::Case;
+use crate::source::Source;
 
-/// Checks text or JSON that has no file name to tell which it is.
-pub fn check_stream(
-    stream: impl Read,
+/// Checks a file, or else standard input, with these dynamic sizes fixed before any target judges
+/// it. `name` is what messages call it. Also gives the other files that were read.
+pub fn check(
+    path: Option<&Path>,
     name: &str,
     options: &Options,
-) -> Result<Checked, Diagnostics> {
-    let text = read_stream(stream, name).map_err(Diagnostics::single)?;
-    match without_byte_order_mark(&text).trim_start().starts_with('{') {
-        true => check_json(&text, options),
-        false => check_with(&text, options),
-    }
-}
-
-/// The file that a diagnostic's line is in, if that has a name.
-pub fn file_name(diagnostic: &Diagnostic) -> Option<&str> {
-    diagnostic.marks().first()?.file_name.as_deref()
-}
-
-/// A constant's elements and bytes.
-pub fn size_of(constant: &ConstDecl) -> (u64, u64) {
-    (element_count(&constant.shape), constant.data_type.byte_length(&constant.shape))
+    sizes: &[(&str, u32)],
+) -> Result<(Checked, Vec<PathBuf>), Diagnostics> {
+    let text = read_input(path, name).map_err(Diagnostics::single)?;
+    let source = Source { text: &text, name: path.map(|_| name) };
+    let format = match path {
+        Some(path) => Format::of_path(path),
+        None if source.body().trim_start().starts_with('{') => Format::Json,
+        None => Format::Text,
+    };
+    run_at_sizes(options, sizes, path.and_then(Path::parent), &|pipeline| {
+        pipeline.read(source, format)
+    })
 }
 
 /// A test's `@ulp`, `@atol` and `@rtol`.

@@ -1,6 +1,6 @@
 //! The run-time entry points.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Checked;
 use crate::diagnostic::{Diagnostic, Diagnostics, Level};
@@ -37,7 +37,7 @@ pub fn check(text: &str) -> Result<Checked, Diagnostics> {
 ///
 /// Every mistake in the text, or one in the settings.
 pub fn check_with(text: &str, options: &Options) -> Result<Checked, Diagnostics> {
-    run(options, None, |pipeline| pipeline.read(Source { text, name: None }, Format::Text))
+    run(options, None, &|pipeline| pipeline.read(Source { text, name: None }, Format::Text))
 }
 
 /// Reads and checks a graph in webnn-graph's JSON. Diagnostics have lines and columns.
@@ -46,7 +46,7 @@ pub fn check_with(text: &str, options: &Options) -> Result<Checked, Diagnostics>
 ///
 /// Every mistake in the JSON, or one in the settings.
 pub fn check_json(json: &str, options: &Options) -> Result<Checked, Diagnostics> {
-    run(options, None, |pipeline| pipeline.read(Source { text: json, name: None }, Format::Json))
+    run(options, None, &|pipeline| pipeline.read(Source { text: json, name: None }, Format::Json))
 }
 
 /// Reads and checks a `.webnn` or `.json` file, as `include_wg!` does. Diagnostics name the path.
@@ -59,7 +59,7 @@ pub fn check_file(path: impl AsRef<Path>, options: &Options) -> Result<Checked, 
     let name = path.display().to_string();
     let text = read_text(path, &name).map_err(Diagnostics::single)?;
     let source = Source { text: &text, name: Some(&name) };
-    run(options, path.parent(), |pipeline| pipeline.read(source, Format::of_path(path)))
+    run(options, path.parent(), &|pipeline| pipeline.read(source, Format::of_path(path)))
 }
 
 impl GraphJson {
@@ -80,7 +80,7 @@ impl GraphJson {
     /// Every mistake in the graph, or one in the settings.
     pub fn check_with(&self, options: &Options) -> Result<Checked, Diagnostics> {
         self.check_nesting().map_err(|(error, _)| Diagnostics::single(error))?;
-        run(options, None, |pipeline| pipeline.check_draft(self.clone().into()))
+        run(options, None, &|pipeline| pipeline.check_draft(self.clone().into()))
     }
 }
 
@@ -99,28 +99,46 @@ fn recall_settings(found: Diagnostic) -> Diagnostic {
 fn run(
     options: &Options,
     folder: Option<&Path>,
-    stages: impl FnOnce(&Pipeline) -> Outcome,
+    stages: &dyn Fn(&Pipeline) -> Outcome,
 ) -> Result<Checked, Diagnostics> {
+    Ok(run_at_sizes(options, &[], folder, stages)?.0)
+}
+
+/// Also gives the files that the settings and the text led to.
+pub(super) fn run_at_sizes(
+    options: &Options,
+    sizes: &[(&str, u32)],
+    folder: Option<&Path>,
+    stages: &dyn Fn(&Pipeline) -> Outcome,
+) -> Result<(Checked, Vec<PathBuf>), Diagnostics> {
     let (allowed, weights) = options.prepare(Path::new("")).map_err(Diagnostics::single)?;
     let pipeline = Pipeline {
         allowed,
         targets: options.open_targets(Path::new("")).map_err(Diagnostics::single)?,
         catalog: weights.as_ref().map(|weights| &weights.catalog),
         settings: &options.settings,
+        sizes,
         access: Access {
             folder: folder.or(options.root.as_deref()).map(Path::to_owned),
             root: options.root.clone(),
+            in_memory: &options.files,
         },
         ..Pipeline::default()
     };
-    let Accepted { mut graph, extents, warnings, mut suite, .. } = stages(&pipeline)?;
-    if let Some(weights) = weights.as_ref().filter(|_| options.embed) {
-        let tested = suite.graphs.iter_mut().map(|(graph, extents)| (graph, &*extents));
-        for (graph, extents) in tested.chain([(&mut graph.json, &extents)]) {
-            weights.embed(graph, extents).map_err(Diagnostics::single)?;
+    let Accepted { mut graph, extents, warnings, mut suite, mut used_files, .. } =
+        stages(&pipeline)?;
+    if let Some(weights) = &weights {
+        if options.embed {
+            for (graph, extents) in &mut suite.graphs {
+                weights.embed(graph, extents).map_err(Diagnostics::single)?;
+            }
+            weights.embed(&mut graph.json, &extents).map_err(Diagnostics::single)?;
         }
+        used_files.extend_from_slice(&weights.data);
+        used_files.extend_from_slice(weights.list.as_slice());
     }
+    used_files.append(&mut options.target_files(Path::new("")));
     let mut checked = Checked::new(graph, warnings, &pipeline);
     checked.cases = suite.into_cases().into();
-    Ok(checked)
+    Ok((checked, used_files))
 }

@@ -4,6 +4,14 @@ use crate::diagnostic::{Code, Diagnostic, Quoted, Report, count};
 use crate::graph::{Definition, Graph, Naming, Needed, Output, Value, ValueId};
 use crate::source::{Origin, Part};
 
+/// What gets the warning `unused`. Converters leave hundreds of constants that nothing reads.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Unused {
+    Nothing,
+    Nodes,
+    Anything,
+}
+
 /// `block` is where outputs would be written.
 pub(crate) fn check_outputs(graph: &Graph, block: Origin, report: &mut Report) {
     // After a slip, the outputs may just be among what was skipped.
@@ -51,15 +59,19 @@ pub(crate) fn warn_unused_inputs(graph: &Graph, report: &mut Report) {
 }
 
 /// One warning for each loose end, and none for what only that end needs.
-pub(crate) fn warn_unused(graph: &Graph, report: &mut Report) {
+pub(crate) fn warn_unused(graph: &Graph, unused: Unused, report: &mut Report) {
     // With `no_outputs` waived, everything would be unused.
-    if graph.outputs.is_empty() {
+    if unused == Unused::Nothing || graph.outputs.is_empty() {
         return;
     }
     let mut needed = Needed::by_outputs(graph);
     for id in graph.value_ids().rev() {
-        // A node that is kept for one result has made them all.
-        if needed.has_value(id) || graph[id].producer().is_some_and(|node| needed.has_node(node)) {
+        let is_fine = match graph[id].producer() {
+            // A node that is kept for one result has made them all.
+            Some(node) => needed.has_node(node),
+            None => unused == Unused::Nodes || needed.has_value(id),
+        };
+        if is_fine {
             continue;
         }
         let reached = needed.add(graph, id, &|_| false);

@@ -1,12 +1,11 @@
 //! What `cargo wg fmt` asks for.
 
-use std::io::stdin;
 use std::ops::Range;
 use std::path::Path;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Report};
 use crate::emit::format::{Margin, Token, lay_out, tokens};
-use crate::files::{read_stream, read_text};
+use crate::files::read_input;
 use crate::source::{FileId, Source, without_byte_order_mark};
 use crate::syntax::tree::File;
 use crate::syntax::{Rule, Text};
@@ -85,6 +84,5 @@ fn line_ending(text: &str) -> &'static str {
 
 /// Reads a file, or else standard input, as the checker would.
 pub fn read(path: Option<&Path>, name: &str) -> Result<String, Diagnostics> {
-    let text = path.map_or_else(|| read_stream(stdin(), name), |path| read_text(path, name));
-    text.map_err(Diagnostics::single)
+    read_input(path, name).map_err(Diagnostics::single)
 }

@@ -19,6 +19,7 @@ pub struct Options {
     /// Each parameter that is set, with its expression.
     pub(crate) settings: Vec<(String, String)>,
     pub(crate) root: Option<PathBuf>,
+    pub(crate) files: Vec<(PathBuf, String)>,
 }
 
 impl Options {
@@ -62,11 +63,12 @@ impl Options {
     }
 
     /// Replaces the written value of a parameter; later parameters follow from it. `value` is
-    /// read as an expression, so `"f16"` is a data type and `"\"a\""` a string.
+    /// read as an expression, so `"f16"` is a data type and `"\"a\""` a string. A float
+    /// stays one: `1.0` is not the integer `1`.
     #[must_use]
     pub fn set(mut self, name: &str, value: impl Display) -> Self {
         self.settings.retain(|(other, _)| other != name);
-        self.settings.push((name.to_owned(), value.to_string()));
+        self.settings.push((name.to_owned(), expression(&value)));
         self
     }
 
@@ -77,6 +79,21 @@ impl Options {
     pub fn root(mut self, folder: impl Into<PathBuf>) -> Self {
         self.root = Some(folder.into());
         self
+    }
+
+    /// Gives the text of a file that a `use` names, which is then not read from the disk. It need
+    /// not exist there, and needs no [`root`](Self::root).
+    ///
+    /// `path` is as a `use` in the graph would write it, or else starts from the working directory.
+    #[must_use]
+    pub fn file(mut self, path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        self.files.push((path.into(), text.into()));
+        self
+    }
+
+    /// The files of limits.
+    pub(crate) fn target_files(&self, base: &Path) -> Vec<PathBuf> {
+        self.targets.iter().filter_map(|name| files::targets::path(base, name)).collect()
     }
 
     /// The targets, whose paths start from `base`.
@@ -94,6 +111,13 @@ impl Options {
         let weights = self.weights.as_ref().map(|path| Weights::open(base, path, self.embed));
         Ok((allowed, weights.transpose()?))
     }
+}
+
+/// A whole float prints as an integer does, but only it gets a decimal when one is asked for.
+fn expression(value: &dyn Display) -> String {
+    let plain = value.to_string();
+    let is_whole = plain.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit());
+    if is_whole && format!("{value:.1}").ends_with(".0") { plain + ".0" } else { plain }
 }
 
 pub(crate) fn allowable(word: &str) -> Result<Code, Diagnostic> {

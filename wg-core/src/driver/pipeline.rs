@@ -5,30 +5,34 @@ use std::path::PathBuf;
 
 use crate::checks::suite::Suite;
 use crate::checks::targets::{self, Target};
+use crate::checks::usage::{self, Unused};
 use crate::checks::weights::{self, Catalog, Extents};
-use crate::checks::{node_ids, sizes, usage, values};
+use crate::checks::{node_ids, sizes, values};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Locator, Nowhere, Quoted, Report};
 use crate::eval::Parameter;
 use crate::files::{Access, Format, Sources};
 use crate::fixtures::Stages;
 use crate::front::draft::Draft;
-use crate::front::source_map::{Items, SourceMap};
+use crate::front::source_map::{Items, Provenance, SourceMap};
 use crate::front::{graph_json, json};
 use crate::graph::{Built, Graph, Mode};
 use crate::ide::Trace;
-use crate::passes;
+use crate::passes::{self, SamePlaces};
 use crate::source::Source;
 
 #[derive(Default)]
 pub(crate) struct Pipeline<'a> {
     pub allowed: Vec<Code>,
     pub is_unchecked: bool,
-    pub warn_unused: bool,
+    /// The graph is written in a macro call.
+    pub is_inline: bool,
     pub targets: Vec<Target>,
     pub catalog: Option<&'a Catalog>,
     /// Each parameter that is set, with its expression.
     pub settings: &'a [(String, String)],
-    pub access: Access,
+    /// The dynamic sizes to fix.
+    pub sizes: &'a [(&'a str, u32)],
+    pub access: Access<'a>,
     pub trace: Option<&'a RefCell<Trace>>,
 }
 
@@ -62,21 +66,10 @@ impl Pipeline<'_> {
         self.build(draft, &SourceMap::default, &[])
     }
 
-    /// `graph` with these dynamic sizes fixed.
+    /// `graph` with these dynamic sizes fixed. Its text is gone.
     pub(crate) fn specialize(&self, graph: &Graph, sizes: &[(&str, u32)]) -> Outcome {
-        let (draft, faults) = passes::specialize(graph, sizes)?;
-        // A node that is wrong at these sizes says more than a broken condition does.
-        let mut accepted = self.derived().check_draft(draft)?;
-        let mut report = self.report();
-        faults.into_iter().for_each(|fault| report.add(fault));
-        accepted.warnings.extend(report.finish(&[], &Nowhere)?);
-        Ok(accepted)
-    }
-
-    /// What a graph that is made from another is checked with.
-    fn derived(&self) -> Pipeline<'static> {
-        let (allowed, targets) = (self.allowed.clone(), self.targets.clone());
-        Pipeline { allowed, targets, ..Pipeline::default() }
+        let mut items = Items::new(&SourceMap::default);
+        accept(self.at_sizes(graph, sizes, &mut items)?, Extents::new(), &[], &items)
     }
 
     pub(super) fn report(&self) -> Report {
@@ -103,54 +96,106 @@ impl Pipeline<'_> {
             },
             false => graph_json::build(draft, Mode::Checked, report, &mut items),
         };
-        let extents = self.check_whole(&mut built);
+        let extents = self.check_whole(&mut built, true);
         accept(built, extents, sources, &items)
     }
 
-    /// The checks that need all of the graph.
-    pub(super) fn check_whole(&self, built: &mut Built) -> Extents {
+    /// The checks that need all of the graph. Only a flat one may be a converter's work.
+    pub(super) fn check_whole(&self, built: &mut Built, is_flat: bool) -> Extents {
         if self.is_unchecked || !built.is_whole {
             return Extents::new();
         }
-        self.check_structure(built, true);
+        let unused = match (self.is_inline, is_flat) {
+            (true, _) => Unused::Anything,
+            (false, false) => Unused::Nodes,
+            (false, true) => Unused::Nothing,
+        };
+        self.check_rules(built, unused);
+        match self.sizes {
+            [] => self.check_targets(built),
+            sizes => self.fix_sizes(built, sizes),
+        }
         let Built { graph, report, .. } = built;
         self.catalog.map(|catalog| weights::check(graph, catalog, report)).unwrap_or_default()
     }
 
-    /// All of those but for the weights. What a test's graph leaves unused, the main one may need.
-    fn check_structure(&self, built: &mut Built, is_main: bool) {
+    /// What holds on every target.
+    fn check_rules(&self, built: &mut Built, unused: Unused) {
         let Built { graph, report, outputs_block, .. } = built;
         node_ids::check(graph, report);
         sizes::check(graph, report);
         usage::check_outputs(graph, *outputs_block, report);
         values::check(graph, report);
         if !report.has_errors() {
-            if self.warn_unused && is_main {
-                usage::warn_unused(graph, report);
-            } else if !self.targets.is_empty() {
+            usage::warn_unused(graph, unused, report);
+            if unused != Unused::Anything && !self.targets.is_empty() {
                 usage::warn_unused_inputs(graph, report);
             }
-            targets::warn_of_dynamic_sizes(graph, &self.targets, report);
-            // The other targets judge the graph as it is rewritten.
-            if self.targets.iter().any(Target::is_rustnn) {
-                passes::rustnn::adapt(graph, report);
-            }
-            targets::check(graph, &self.targets, report);
         }
+    }
+
+    fn check_targets(&self, Built { graph, report, .. }: &mut Built) {
+        if report.has_errors() {
+            return;
+        }
+        targets::warn_of_dynamic_sizes(graph, &self.targets, report);
+        // The other targets judge the graph as it is rewritten.
+        if self.targets.iter().any(Target::is_rustnn) {
+            passes::rustnn::adapt(graph, report);
+        }
+        targets::check(graph, &self.targets, report);
+    }
+
+    /// Replaces the graph with itself at these sizes, which is the one that the targets judge.
+    fn fix_sizes(&self, built: &mut Built, sizes: &[(&str, u32)]) {
+        if built.report.has_errors() {
+            return;
+        }
+        match self.at_sizes(&built.graph, sizes, &mut SamePlaces::of(&built.graph)) {
+            Ok(Built { graph, report, .. }) => {
+                built.graph = graph;
+                built.report.add_news(report);
+            }
+            Err(errors) => errors.into_iter().for_each(|error| built.report.add(error.clone())),
+        }
+    }
+
+    /// `Err` is for a name or a size that the graph cannot be given.
+    fn at_sizes(
+        &self,
+        graph: &Graph,
+        sizes: &[(&str, u32)],
+        provenance: &mut dyn Provenance,
+    ) -> Result<Built, Diagnostics> {
+        let (draft, faults) = passes::specialize(graph, sizes)?;
+        let mut built = graph_json::build(draft, Mode::Checked, self.report(), provenance);
+        self.check_rules(&mut built, Unused::Nothing);
+        self.check_targets(&mut built);
+        // A node that is wrong at these sizes says more than a broken condition does.
+        if !built.report.has_errors() {
+            faults.into_iter().for_each(|fault| built.report.add(fault));
+            passes::mark_if_partly_fixed(&mut built.graph, self.report());
+        }
+        Ok(built)
     }
 }
 
 impl Stages for Pipeline<'_> {
-    fn check(&self, built: &mut Built) {
-        self.check_structure(built, false);
+    fn check(&self, built: &mut Built, is_to_fail: bool) {
+        // What a test's graph leaves unused, the main one may need.
+        self.check_rules(built, Unused::Nothing);
+        // A caller who fixes sizes does not ask whether the largest would run.
+        if self.sizes.is_empty() || built.graph.symbols.is_empty() || is_to_fail {
+            self.check_targets(built);
+        }
     }
 
     fn catalog(&self) -> Option<&Catalog> {
         self.catalog
     }
 
-    fn specialize(&self, graph: &Graph, sizes: &[(&str, u32)]) -> Result<Graph, Diagnostics> {
-        Ok(self.specialize(graph, sizes)?.graph)
+    fn specialize(&self, graph: &Graph, sizes: &[(&str, u32)]) -> Result<Built, Diagnostics> {
+        self.at_sizes(graph, sizes, &mut SamePlaces::of(graph))
     }
 }
 

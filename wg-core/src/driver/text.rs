@@ -40,7 +40,8 @@ impl Pipeline<'_> {
         Evaluated { mut built, mut origins, parameters }: Evaluated<'t>,
         sources: &Sources,
     ) -> Outcome {
-        let (extents, mut suite) = (self.check_whole(&mut built), Suite::default());
+        let (extents, mut suite) =
+            (self.check_whole(&mut built, program.is_flat), Suite::default());
         // A fault in the graph would only show again in each test.
         if !self.is_unchecked && !built.report.has_errors() && program.has_tests() {
             let (mut tests, written) = Tests::find(program, built.report, origins, self.trace);

@@ -8,5 +8,5 @@ mod weights;
 
 pub(crate) use sources::{Access, Sources};
 pub(crate) use tensors::{TensorFile, TensorFiles};
-pub(crate) use text::{Format, read_stream, read_text};
+pub(crate) use text::{Format, read_input, read_text};
 pub(crate) use weights::Weights;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use super::text::{cannot_open, read_text};
-use crate::diagnostic::limits::MAX_USED_FILES;
+use crate::diagnostic::limits::{MAX_USED_FILES, check_length};
 use crate::diagnostic::{Code, Diagnostic, Quoted};
 use crate::eval::Files;
 use crate::source::{FileId, Source, without_byte_order_mark};
@@ -13,11 +13,13 @@ use crate::syntax::Text;
 
 /// Which files a graph's text may name.
 #[derive(Clone, Default)]
-pub(crate) struct Access {
+pub(crate) struct Access<'a> {
     /// What its paths start from. Without one, it opens no file.
     pub folder: Option<PathBuf>,
     /// Nothing outside this folder is opened.
     pub root: Option<PathBuf>,
+    /// Texts that come before the disk. Of two with one path, the later holds.
+    pub in_memory: &'a [(PathBuf, String)],
 }
 
 /// File ids go to the graph, then to each setting, then to each used file as it is opened.
@@ -25,7 +27,9 @@ pub(crate) struct Sources<'a> {
     main: Source<'a>,
     /// For each `set`, `NAME = value` and the length of the name.
     settings: Vec<(String, usize)>,
-    access: &'a Access,
+    access: &'a Access<'a>,
+    /// The index of each text in memory by each path that it answers to, the surest last.
+    in_memory: Vec<(PathBuf, usize)>,
     /// Trees borrow from the texts while more are read, so each has a slot that never moves.
     used: OnceCell<Box<[OnceCell<Used>]>>,
     /// Those that `@tensors` has named.
@@ -46,6 +50,36 @@ pub(crate) struct Located {
     pub name: String,
 }
 
+impl Access<'_> {
+    fn paths_in_memory(&self) -> Vec<(PathBuf, usize)> {
+        let mut paths = Vec::new();
+        for start in [Path::new(""), self.folder.as_deref().unwrap_or(Path::new(""))] {
+            for (index, (path, _)) in self.in_memory.iter().enumerate() {
+                paths.push((self.identity(&start.join(path)), index));
+            }
+        }
+        paths
+    }
+
+    /// One spelling for all the paths to a file that may not exist.
+    fn identity(&self, path: &Path) -> PathBuf {
+        let mut plain = PathBuf::new();
+        for part in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+                _ => plain.push(part),
+            }
+            if self.folder.is_some()
+                && let Ok(without_links) = plain.canonicalize()
+            {
+                plain = without_links;
+            }
+        }
+        plain
+    }
+}
+
 impl<'a> Sources<'a> {
     pub(crate) fn new(main: Source<'a>, settings: &[(String, String)], access: &'a Access) -> Self {
         let settings =
@@ -54,6 +88,7 @@ impl<'a> Sources<'a> {
             main,
             settings: settings.collect(),
             access,
+            in_memory: access.paths_in_memory(),
             used: OnceCell::new(),
             data_files: RefCell::default(),
         }
@@ -84,28 +119,40 @@ impl<'a> Sources<'a> {
         self.used.get().into_iter().flatten().map_while(OnceCell::get)
     }
 
-    /// The file that `written` names in the text `from`.
+    /// What the paths in the text `from` start from, and what messages call the one `written`.
+    fn seen_from(&self, from: FileId, written: &str) -> (Option<&Path>, String) {
+        let index = from.0.checked_sub(1 + self.settings.len());
+        let (folder, own_name) = match index.and_then(|index| self.used().nth(index)) {
+            Some(used) => (used.path.parent(), Some(&*used.name)),
+            None => (self.access.folder.as_deref(), self.main.name),
+        };
+        let shown = own_name.and_then(|name| Path::new(name).parent()).unwrap_or(Path::new(""));
+        (folder, shown.join(written).to_string_lossy().into_owned())
+    }
+
+    /// The text in memory that `written` names in the text `from`.
+    fn recall(&self, from: FileId, written: &str) -> Option<(Located, &str)> {
+        if self.in_memory.is_empty() {
+            return None;
+        }
+        let (folder, name) = self.seen_from(from, written);
+        let path = self.access.identity(&folder.unwrap_or(Path::new("")).join(written));
+        let (_, index) = self.in_memory.iter().rfind(|(known, _)| *known == path)?;
+        Some((Located { path, name }, &self.access.in_memory[*index].1))
+    }
+
+    /// The file on the disk that `written` names in the text `from`.
     pub(crate) fn locate(&self, from: FileId, written: &str) -> Result<Located, Diagnostic> {
         let refuse = |why: &str| {
             Diagnostic::new(Code::UnreadableFile, format!("cannot read {}: {why}", Quoted(written)))
         };
-        let (folder, own_name) = match from
-            .0
-            .checked_sub(1 + self.settings.len())
-            .and_then(|index| self.used().nth(index))
-        {
-            Some(used) => (used.path.parent(), Some(&*used.name)),
-            None => (self.access.folder.as_deref(), self.main.name),
+        let (folder, name) = self.seen_from(from, written);
+        let Some(folder) = folder.filter(|_| self.access.folder.is_some()) else {
+            return Err(refuse("text that is checked at run time opens no file").advise(
+                "call `check_file`, name a folder with `Options::root`, or give the text to `Options::file`",
+            ));
         };
-        let Some(folder) = folder else {
-            return Err(refuse("text that is checked at run time opens no file")
-                .advise("call `check_file`, or name a folder with `Options::root`"));
-        };
-        let shown = own_name
-            .and_then(|name| Path::new(name).parent())
-            .unwrap_or(Path::new(""))
-            .join(written);
-        let (given, name) = (folder.join(written), shown.to_string_lossy().into_owned());
+        let given = folder.join(written);
         let path = given.canonicalize();
         if let Some(root) = &self.access.root {
             let root = root
@@ -128,7 +175,10 @@ impl<'a> Sources<'a> {
 
 impl Files for Sources<'_> {
     fn open(&self, from: FileId, written: &str) -> Result<Text<'_>, Diagnostic> {
-        let Located { path, name } = self.locate(from, written)?;
+        let (Located { path, name }, text) = match self.recall(from, written) {
+            Some((located, text)) => (located, Some(text)),
+            None => (self.locate(from, written)?, None),
+        };
         let slots =
             self.used.get_or_init(|| (0..MAX_USED_FILES).map(|_| OnceCell::new()).collect());
         let Some(index) =
@@ -142,7 +192,10 @@ impl Files for Sources<'_> {
         let used = match slots[index].get() {
             Some(used) => used,
             None => {
-                let text = read_text(&path, &name)?;
+                let text = match text {
+                    Some(text) => check_length(text.len() as u64).map(|()| text.to_owned())?,
+                    None => read_text(&path, &name)?,
+                };
                 slots[index].get_or_init(|| Used { path, name, text })
             }
         };

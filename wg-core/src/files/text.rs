@@ -30,13 +30,21 @@ impl Format {
 /// `name` is what messages call the file.
 pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
     let failed = |error| cannot_open(path, name, &error);
-    let file = File::open(path).map_err(failed)?;
+    let mut file = File::open(path).map_err(failed)?;
     let length = file.metadata().map_err(failed)?.len();
     check_length(length).map_err(|error| error.note(format_args!("in {}", Quoted(name))))?;
-    read_stream(file, name)
+    read_stream(&mut file, name)
 }
 
-pub(crate) fn read_stream(stream: impl Read, name: &str) -> Result<String, Diagnostic> {
+/// Reads a file, or else standard input.
+pub(crate) fn read_input(path: Option<&Path>, name: &str) -> Result<String, Diagnostic> {
+    match path {
+        Some(path) => read_text(path, name),
+        None => read_stream(&mut io::stdin(), name),
+    }
+}
+
+fn read_stream(stream: &mut dyn Read, name: &str) -> Result<String, Diagnostic> {
     let mut bytes = Vec::new();
     // A pipe or a device claims no length.
     let mut bounded = stream.take(MAX_TEXT_BYTES as u64 + 1);

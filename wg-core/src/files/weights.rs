@@ -88,7 +88,10 @@ impl Weights {
         } else if let Some(stem) = strip_ending(&file_name, ".json") {
             let text = read_text(&file.path, &file.name)?;
             let listing = match manifest::read(&text, &file.name) {
-                Err(_) if strip_ending(stem, "index").is_some() => {
+                // Hugging Face puts a variant after the word, as in `m.safetensors.index.fp16.json`.
+                Err(_)
+                    if strip_ending(stem, "index").is_some() || text.contains("\"weight_map\"") =>
+                {
                     return Self::sharded(file, &text);
                 }
                 listing => listing.map_err(|why| file.invalid(why))?,

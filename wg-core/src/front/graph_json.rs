@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use super::draft::{Draft, Hints};
-use super::source_map::{Item, Items};
+use super::source_map::{Item, Provenance};
 use crate::diagnostic::Report;
 use crate::graph::{Builder, Lookup, Mode, Naming, Use, ValueId};
 use crate::graph::{Built, unknown_operand};
@@ -12,34 +12,37 @@ use crate::model::Node;
 use crate::ops;
 use crate::source::{Origin, Part, Place};
 
-/// `items` receives what each origin stands for.
-pub(crate) fn build(draft: Draft, mode: Mode, report: Report, items: &mut Items) -> Built {
+pub(crate) fn build(draft: Draft, mode: Mode, report: Report, items: &mut dyn Provenance) -> Built {
     let Draft { graph, hints, symbols, manifest_offsets } = draft;
-    let mut builder = Builder::new(&graph, items.add(Item::Version), mode, report);
+    let mut builder = Builder::new(&graph, items.origin(Item::Version), mode, report);
     builder.inherit(symbols);
     let values = graph.inputs.len() + graph.consts.len() + graph.nodes.len();
     builder.reserve(graph.nodes.len(), values);
     for (name, input) in graph.inputs {
-        let origin = items.add(Item::Input(name.clone()));
+        let origin = items.origin(Item::Input(name.clone()));
         builder.input(name, input, origin);
     }
     for (name, constant) in graph.consts {
-        let origin = items.add(Item::Const(name.clone()));
-        builder.constant(name, constant, Naming::Written, origin);
+        let origin = items.origin(Item::Const(name.clone()));
+        let naming = items.naming(&name);
+        builder.constant(name, constant, naming, origin);
     }
-    let node_item = |(index, node): (usize, &Node)| items.add(Item::Node(index, node.id.clone()));
+    let node_item =
+        |(index, node): (usize, &Node)| items.origin(Item::Node(index, node.id.clone()));
     let origins = Vec::from_iter(graph.nodes.iter().enumerate().map(node_item));
     let (nodes, hints) = (&graph.nodes, &hints);
     let mut adder = Adder { builder, nodes, origins, hints, results: OnceCell::new() };
-    (0..nodes.len()).for_each(|index| adder.node(index));
+    for (index, node) in nodes.iter().enumerate() {
+        adder.node(index, items.naming(&node.id));
+    }
     for (name, value) in graph.outputs {
-        let origin = items.add(Item::Output(name.clone()));
+        let origin = items.origin(Item::Output(name.clone()));
         let id = adder.find(&value, None, origin.whole());
         adder.builder.output(name, value, id, origin);
     }
     let (mut graph, report) = adder.builder.finish();
     graph.manifest_offsets = manifest_offsets;
-    Built { graph, report, outputs_block: items.add(Item::Outputs), is_whole: true }
+    Built { graph, report, outputs_block: items.origin(Item::Outputs), is_whole: true }
 }
 
 struct Adder<'a> {
@@ -52,7 +55,7 @@ struct Adder<'a> {
 }
 
 impl Adder<'_> {
-    fn node(&mut self, index: usize) {
+    fn node(&mut self, index: usize, naming: Naming) {
         let (node, origin) = (&self.nodes[index], self.origins[index]);
         let op = ops::find(&node.op);
         let positional =
@@ -70,7 +73,7 @@ impl Adder<'_> {
         }));
         let call =
             self.builder.check_call(node.clone(), op, &uses, Some(node.results().len()), origin);
-        let results = self.builder.add_node(call, Naming::Written).zip(node.results());
+        let results = self.builder.add_node(call, naming).zip(node.results());
         for (result, (id, name)) in results.enumerate() {
             if let Some(assertion) = self.hints.assertions.get(name) {
                 let place = origin.part(Part::Assertion(result));

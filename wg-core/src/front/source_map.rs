@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use crate::diagnostic::{Diagnostic, Locator, Quoted};
+use crate::graph::Naming;
 use crate::source::{Origin, Part, Span};
 
 /// What an origin stands for.
@@ -15,6 +16,22 @@ pub(crate) enum Item {
     Node(usize, String),
     Output(String),
     Outputs,
+}
+
+/// Says where the items of a `GraphJson` come from.
+pub(crate) trait Provenance {
+    fn origin(&mut self, item: Item) -> Origin;
+
+    fn naming(&self, _value: &str) -> Naming {
+        Naming::Written
+    }
+}
+
+/// For a check whose diagnostics nobody reads.
+impl Provenance for Origin {
+    fn origin(&mut self, _: Item) -> Origin {
+        *self
+    }
 }
 
 /// The items of one graph. One that came from no text has an empty map.
@@ -92,8 +109,10 @@ impl<'a> Items<'a> {
     pub(crate) fn new(read_map: &'a dyn Fn() -> SourceMap) -> Self {
         Self { items: Vec::new(), read_map, map: OnceCell::new() }
     }
+}
 
-    pub(crate) fn add(&mut self, item: Item) -> Origin {
+impl Provenance for Items<'_> {
+    fn origin(&mut self, item: Item) -> Origin {
         self.items.push(item);
         Origin(self.items.len() - 1)
     }

@@ -47,6 +47,7 @@ impl Builder {
         origin: Origin,
     ) -> CheckedCall {
         let graph = &mut self.graph;
+        graph.symbols.needs.are_partly_fixed |= super::partly_fixed::is_marked(&node);
         let used =
             Vec::from_iter(uses.iter().map(|used| describe(used, &graph.values, &graph.nodes)));
         let mut context = Context {

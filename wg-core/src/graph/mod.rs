@@ -6,6 +6,7 @@ mod built;
 mod calls;
 mod declarations;
 mod needed;
+pub(crate) mod partly_fixed;
 pub(crate) mod plan;
 mod standard_call;
 pub(crate) mod unknown_operand;

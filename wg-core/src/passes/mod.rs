@@ -4,5 +4,5 @@ pub(crate) mod rustnn;
 mod specialize;
 mod subgraph;
 
-pub(crate) use specialize::specialize;
+pub(crate) use specialize::{SamePlaces, mark_if_partly_fixed, specialize};
 pub(crate) use subgraph::subgraph;

@@ -7,8 +7,11 @@ use serde_json::Value;
 use crate::checks::sizes::{self, Choice};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Quoted, Report, one_of};
 use crate::front::draft::Draft;
-use crate::graph::{Assertion, Graph};
+use crate::front::graph_json;
+use crate::front::source_map::{Item, Provenance};
+use crate::graph::{Assertion, Graph, Mode, Naming, TypedNode, partly_fixed};
 use crate::model::{Dimension, DynamicDimension, GraphJson};
+use crate::source::Origin;
 use crate::types::{Fixed, Role, Size, Symbols};
 
 /// The graph at these sizes, still to be checked, and a fault for each set of conditions that
@@ -28,7 +31,65 @@ pub(crate) fn specialize(
     replace(&mut draft.graph, &mut draft.hints.assertions, &replacements);
     draft.symbols = draft.symbols.passed_on(&passed_on, &fixed);
     given.keys().for_each(|name| draft.symbols.forget(name));
+    draft.graph.nodes.iter_mut().for_each(partly_fixed::unmark);
     Ok((draft, faults))
+}
+
+/// Marks a valid graph whose `GraphJson` would otherwise be refused for the sizes that are left.
+/// `scratch` has the allowances.
+pub(crate) fn mark_if_partly_fixed(graph: &mut Graph, scratch: Report) {
+    if graph.symbols.is_empty() {
+        return;
+    }
+    let alone = Draft::derived(graph, graph.json.clone(), Symbols::default());
+    let alone = graph_json::build(alone, Mode::Checked, scratch, &mut Origin(0));
+    if !alone.report.has_errors() {
+        return;
+    }
+    let is_typed =
+        |graph: &Graph, node: &TypedNode| node.results().all(|id| graph[id].ty.is_some());
+    let mut pairs = graph.nodes.iter().zip(&alone.graph.nodes);
+    let refused =
+        pairs.position(|(own, other)| is_typed(graph, own) && !is_typed(&alone.graph, other));
+    if let Some(refused) = refused {
+        graph.json.nodes[..=refused].iter_mut().rev().any(partly_fixed::mark);
+    }
+}
+
+/// Puts each part of a specialized graph where that part of the old one is, so that what is found
+/// in it points at the text.
+pub(crate) struct SamePlaces<'a> {
+    old: &'a Graph,
+    /// The index of each output.
+    outputs: HashMap<String, usize>,
+}
+
+impl<'a> SamePlaces<'a> {
+    pub(crate) fn of(old: &'a Graph) -> Self {
+        let mut outputs = HashMap::new();
+        for (index, output) in old.outputs.iter().enumerate() {
+            outputs.insert(output.name.clone(), index);
+        }
+        Self { old, outputs }
+    }
+}
+
+impl Provenance for SamePlaces<'_> {
+    fn origin(&mut self, item: Item) -> Origin {
+        let old = self.old;
+        let origin = match item {
+            Item::Input(name) | Item::Const(name) => old.find(&name).map(|id| old[id].place.origin),
+            Item::Node(index, _) => Some(old.nodes[index].origin),
+            Item::Output(name) => self.outputs.get(&name).map(|&index| old.outputs[index].origin),
+            Item::Version | Item::Outputs => None,
+        };
+        // No size makes the header wrong, or takes the outputs away.
+        origin.unwrap_or(Origin(0))
+    }
+
+    fn naming(&self, value: &str) -> Naming {
+        self.old.find(value).map_or(Naming::Written, |id| self.old[id].naming)
+    }
 }
 
 fn check_given<'a>(

@@ -71,7 +71,7 @@ pub struct Mark {
 }
 
 impl Location {
-    fn origin(&self) -> Option<Origin> {
+    pub(super) fn origin(&self) -> Option<Origin> {
         match self {
             Self::Span(_) => None,
             Self::Place(Place { origin, .. }) | Self::Key(origin, _) => Some(*origin),

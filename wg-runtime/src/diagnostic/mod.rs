@@ -11,6 +11,7 @@ mod wording;
 
 use std::fmt;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::OnceLock;
 
 pub use code::{Code, Level};
@@ -95,8 +96,10 @@ impl Diagnostic {
         }
     }
 
-    fn has_place(&self) -> bool {
-        matches!(self.0.location, Some(Location::Place(_) | Location::Key(..)))
+    /// The part of a graph that it is about, while its report is not finished.
+    #[doc(hidden)]
+    pub fn origin(&self) -> Option<crate::source::Origin> {
+        self.0.location.as_ref()?.origin()
     }
 
     /// Starts the summary with what it is about, as in "matmul: ...".
@@ -186,6 +189,13 @@ impl Diagnostic {
             Advice::Help(text) => Some(text.as_str()),
             Advice::Note(_) => None,
         })
+    }
+
+    /// The file that [`line`](Self::line) and [`range`](Self::range) are in, as messages name it;
+    /// `set` for the value of a parameter that was set. `None` for text that was given as a string,
+    /// and if the fault is not in any text.
+    pub fn file(&self) -> Option<&Path> {
+        Some(Path::new(self.marks().first()?.file_name.as_deref()?))
     }
 
     /// The line in the source, from 1. `None` if the fault is not in any text.

@@ -1,5 +1,7 @@
 //! Collects the diagnostics of every stage.
 
+use std::collections::HashSet;
+
 use super::{Code, Diagnostic, Diagnostics, Locator, Speller, locate};
 use crate::source::Source;
 
@@ -35,8 +37,25 @@ impl Report {
     /// Adds what was found in another reading of the same text. A warning that is about no place
     /// in it has been given already.
     pub fn absorb(&mut self, other: Self) {
-        let is_news = |found: &Diagnostic| found.is_error() || found.has_place();
+        let is_news = |found: &Diagnostic| found.is_error() || found.origin().is_some();
         other.diagnostics.into_iter().filter(is_news).for_each(|found| self.add(found));
+    }
+
+    /// Adds what another check of the same parts found, but for the warnings that a part has
+    /// already. Gives what it added.
+    pub fn add_news(&mut self, other: Self) -> &[Diagnostic] {
+        let (mut known, count) = (HashSet::new(), self.diagnostics.len());
+        if !other.diagnostics.is_empty() {
+            for found in &self.diagnostics {
+                known.insert((found.kind(), found.origin()));
+            }
+        }
+        for found in other.diagnostics {
+            if found.is_error() || !known.contains(&(found.kind(), found.origin())) {
+                self.add(found);
+            }
+        }
+        &self.diagnostics[count..]
     }
 
     /// Reports the error of `result`, if it is one.

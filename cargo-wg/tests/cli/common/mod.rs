@@ -12,7 +12,7 @@ pub struct Run {
 pub fn command(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-wg"));
     command.arg("wg").args(arguments).current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
-    command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+    command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").env_remove("CARGO_TERM_COLOR");
     command
 }
 

@@ -1,6 +1,6 @@
 //! The tensors that a weights file lists, whatever its format.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Display;
 use std::ops::Range;
 
@@ -60,7 +60,7 @@ pub(super) const PACKED_MARKER: &str = "rustnn.webnn.packed4";
 pub(super) struct Stored<'a> {
     home: usize,
     listing: &'a Listing,
-    name: &'a str,
+    pub name: &'a str,
     entry: &'a Entry,
 }
 
@@ -122,42 +122,55 @@ impl Catalog {
 
     /// Where the tensor with this name is, if it has the type of `wanted`.
     pub(crate) fn extent(&self, name: &str, wanted: &ConstDecl) -> Result<Extent, Diagnostic> {
-        self.find(name, name, &mut Speller::default())?.fit(name, wanted)
+        let missing = || self.missing(name, name, &[], &mut Speller::default());
+        self.find(name).ok_or_else(missing)?.fit(name, wanted)
     }
 
     /// The tensor with exactly this name, or else the only one whose name normalizes to it.
-    pub(super) fn find(
+    pub(super) fn find(&self, wanted: &str) -> Option<Stored<'_>> {
+        let name = match self.alike(wanted) {
+            [only] if !self.homes.contains_key(wanted) => only,
+            _ => wanted,
+        };
+        let home = *self.homes.get(name)?;
+        let listing = &self.listings[home];
+        let (name, entry) = listing.tensors.get_key_value(name)?;
+        Some(Stored { home, listing, name, entry })
+    }
+
+    fn alike(&self, wanted: &str) -> &[String] {
+        self.by_normal_name.get(wanted).map_or(&[], Vec::as_slice)
+    }
+
+    /// The names under which a tensor that is not among those `read` is found.
+    pub(super) fn unread(&self, read: &HashSet<&str>) -> Vec<&str> {
+        let mut names = Vec::new();
+        for name in self.homes.keys().chain(self.by_normal_name.keys()) {
+            if self.find(name).is_none_or(|stored| !read.contains(stored.name)) {
+                names.push(name.as_str());
+            }
+        }
+        names
+    }
+
+    /// The error for a tensor that `find` does not give. It may be a slip for one of `unread`.
+    pub(super) fn missing(
         &self,
         constant: &str,
         wanted: &str,
+        unread: &[&str],
         speller: &mut Speller,
-    ) -> Result<Stored<'_>, Diagnostic> {
-        let stored = |name: &str| {
-            let home = *self.homes.get(name)?;
-            let listing = &self.listings[home];
-            let (name, entry) = listing.tensors.get_key_value(name)?;
-            Some(Stored { home, listing, name, entry })
-        };
-        let alike = self.by_normal_name.get(wanted).map_or(&[][..], Vec::as_slice);
-        let only_alike =
-            || alike.first().filter(|_| alike.len() == 1).and_then(|name| stored(name));
-        stored(wanted).or_else(only_alike).ok_or_else(|| {
-            let (constant, file, shown) = (Quoted(constant), Quoted(&self.name), Quoted(wanted));
-            let error = |why| Diagnostic::new(Code::MissingWeight, format!("{constant}: {why}"));
-            match alike {
-                [a, b, ..] => {
-                    error(format!("{shown} could be {} or {} in {file}", Quoted(a), Quoted(b)))
-                        .advise("give the exact name in `@weights`")
-                }
-                _ => {
-                    let names = self.homes.keys().chain(self.by_normal_name.keys());
-                    let meant = speller.nearest(wanted, names.map(String::as_str));
-                    let original = meant.and_then(|name| self.by_normal_name.get(name)?.first());
-                    error(format!("{file} has no tensor {shown}"))
-                        .suggest(original.map(String::as_str).or(meant))
-                }
-            }
-        })
+    ) -> Diagnostic {
+        let (constant, file, shown) = (Quoted(constant), Quoted(&self.name), Quoted(wanted));
+        let error = |why| Diagnostic::new(Code::MissingWeight, format!("{constant}: {why}"));
+        if let [a, b, ..] = self.alike(wanted) {
+            return error(format!("{shown} could be {} or {} in {file}", Quoted(a), Quoted(b)))
+                .advise("give the exact name in `@weights`");
+        }
+        let meant = speller.nearest(wanted, unread.iter().copied());
+        let original = meant.and_then(|name| self.alike(name).first());
+        error(format!("{file} has no tensor {shown}"))
+            .suggest(original.map(String::as_str).or(meant))
     }
 }
 
@@ -180,8 +193,11 @@ impl Stored<'_> {
             true => (DataType::Uint8, vec![element_count(shape).div_ceil(2)]),
             false => (*data_type, shape.iter().map(|&size| size.into()).collect()),
         };
-        let has_type =
-            is_bf16 || element.as_ref().is_none_or(|found| *found == Element::Known(stored_type));
+        let is_bool = *data_type == DataType::Uint8
+            && matches!(element, Some(Element::Other(name)) if name == "BOOL");
+        let has_type = is_bf16
+            || is_bool
+            || element.as_ref().is_none_or(|found| *found == Element::Known(stored_type));
         if !has_type || self.entry.shape.as_ref().is_some_and(|found| *found != stored_shape) {
             let error = mismatch(format!("is {}", self.describe()));
             return Err(match is_packed {

@@ -5,12 +5,12 @@ pub(crate) mod manifest;
 pub(crate) mod safetensors;
 pub(crate) mod shards;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 pub(crate) use catalog::{Catalog, Listing};
 
-use crate::diagnostic::{Diagnostic, Report};
+use crate::diagnostic::Report;
 use crate::graph::{Definition, Graph};
 use crate::model::ConstInit;
 use crate::source::Part;
@@ -41,7 +41,7 @@ pub(crate) type Extents = BTreeMap<String, Extent>;
 
 pub(crate) fn check(graph: &mut Graph, catalog: &Catalog, report: &mut Report) -> Extents {
     catalog.warnings().for_each(|warning| report.add(warning.clone()));
-    let mut extents = Extents::new();
+    let (mut extents, mut read, mut missing) = (Extents::new(), HashSet::new(), Vec::new());
     for value in graph.values.iter().filter(|value| value.definition == Definition::Constant) {
         let Some((name, constant)) = graph.json.consts.get_key_value(&*value.name) else {
             continue;
@@ -49,10 +49,22 @@ pub(crate) fn check(graph: &mut Graph, catalog: &Catalog, report: &mut Report) -
         let ConstInit::Weights { r#ref } = &constant.init else {
             continue;
         };
-        let at = |part| move |error: Diagnostic| error.at(value.place.origin.part(part));
-        let extent = (catalog.find(name, r#ref, &mut report.speller).map_err(at(Part::Init)))
-            .and_then(|stored| stored.fit(name, constant).map_err(at(Part::Type)));
-        extents.extend(report.take(extent).map(|extent| (name.clone(), extent)));
+        let origin = value.place.origin;
+        let Some(stored) = catalog.find(r#ref) else {
+            missing.push((name, r#ref, origin));
+            continue;
+        };
+        read.insert(stored.name);
+        match stored.fit(name, constant) {
+            Ok(extent) => _ = extents.insert(name.clone(), extent),
+            Err(error) => report.add(error.at(origin.part(Part::Type))),
+        }
+    }
+    // A tensor that another constant reads is no slip, but a neighbour: `q.bias` beside `k.bias`.
+    let unread = if missing.is_empty() { Vec::new() } else { catalog.unread(&read) };
+    for (name, wanted, origin) in missing {
+        let error = catalog.missing(name, wanted, &unread, &mut report.speller);
+        report.add(error.at(origin.part(Part::Init)));
     }
     if catalog.is_manifest() {
         let offsets = extents.iter().map(|(name, extent)| (name.clone(), extent.bytes.start));

@@ -29,7 +29,7 @@ const DTYPES: [(u64, &[&str]); 6] = [
 ];
 
 #[derive(Deserialize)]
-struct Tensor {
+struct Listed {
     dtype: String,
     shape: Vec<u64>,
     data_offsets: (u64, u64),
@@ -76,8 +76,8 @@ pub(crate) fn read(mut file: impl Read, length: u64, name: &str) -> Result<Listi
 }
 
 /// What the format has against a tensor's data type, or against its length for that type.
-fn type_fault(name: &str, tensor: &Tensor) -> Option<String> {
-    let Tensor { dtype, shape, data_offsets: (start, end) } = tensor;
+fn type_fault(name: &str, tensor: &Listed) -> Option<String> {
+    let Listed { dtype, shape, data_offsets: (start, end) } = tensor;
     let bits = |dtype: &str| DTYPES.iter().find(|(_, all)| all.contains(&dtype)).map(|row| row.0);
     let (name, shown) = (Quoted(name), Quoted(dtype));
     let Some(bits) = bits(dtype) else {
@@ -95,8 +95,8 @@ fn type_fault(name: &str, tensor: &Tensor) -> Option<String> {
         .then(|| format!("the {found} bytes of {name} do not fit its shape and {shown}"))
 }
 
-fn entry(tensor: Tensor, data_start: u64) -> Result<Entry, String> {
-    let Tensor { dtype, shape, data_offsets: (start, end) } = tensor;
+fn entry(tensor: Listed, data_start: u64) -> Result<Entry, String> {
+    let Listed { dtype, shape, data_offsets: (start, end) } = tensor;
     let known = DataType::from_short_name(&dtype.to_ascii_lowercase()).filter(|t| t.bits() >= 8);
     let (element, width) = match known {
         Some(data_type) => (Element::Known(data_type), Some(data_type.bits() / 8)),

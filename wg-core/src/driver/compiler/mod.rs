@@ -91,10 +91,11 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         allowed: terms.allowed.clone(),
         targets,
         is_unchecked: request.is_unchecked && request.expected.is_empty(),
-        warn_unused: request.file.is_none(),
+        is_inline: request.file.is_none(),
         catalog: weights.as_ref().map(|weights| &weights.catalog),
         settings: &request.options.settings,
-        access: Access { folder: Some(request.folder()), root: None },
+        access: Access { folder: Some(request.folder()), ..Access::default() },
+        sizes: &[],
         trace: request.trace,
     };
     let format = request.file.map_or(Format::Text, |file| Format::of_path(Path::new(file)));

@@ -54,18 +54,43 @@ struct Page<'a> {
 impl Page<'_> {
     /// One item or argument. `tail` is the width of what must follow on its last line.
     fn part(&mut self, part: Stretch, tail: usize) {
-        let (outline, depth) = (self.outline, self.depth + 1);
-        for operand in outline.operands(part.clone()) {
-            let tail = if operand.end == part.end { tail } else { 0 };
+        self.pieces(&self.outline.operands(part), self.depth + 1, tail);
+    }
+
+    /// Each but the first may start a line at `depth`.
+    fn pieces(&mut self, pieces: &[Stretch], depth: usize, tail: usize) {
+        let outline = self.outline;
+        for (index, operand) in pieces.iter().enumerate() {
+            let tail = if index + 1 == pieces.len() { tail } else { 0 };
             let whole = outline.width(operand.clone()) + tail;
             let is_whole = !outline.has_break(operand.clone())
                 && width_of(self.indentation()) + depth * width_of(self.margin.step) + whole
                     <= LINE_WIDTH;
             let needed = if is_whole { whole } else { outline.head_width(operand.clone(), tail) };
-            if operand.start > part.start && self.column + needed > LINE_WIDTH {
+            if index > 0 && self.column + needed > LINE_WIDTH {
                 self.new_line(operand.start, depth);
             }
-            self.tokens(operand, depth, tail);
+            match &self.finer(operand.clone(), tail)[..] {
+                [] | [_] => self.tokens(operand.clone(), depth, tail),
+                finer => self.pieces(finer, depth, tail),
+            }
+        }
+    }
+
+    /// Further places to break an operand, if its first line would overflow or break in a type.
+    fn finer(&self, operand: Stretch, tail: usize) -> Vec<Stretch> {
+        let outline = self.outline;
+        match outline.declaration(operand.clone()) {
+            Some([declared, rest]) if self.fits(declared.clone(), 0) => {
+                match self.fits(declared.clone(), outline.head_width(rest.clone(), tail)) {
+                    true => Vec::new(),
+                    false => vec![declared, rest],
+                }
+            }
+            None if self.column + outline.head_width(operand.clone(), tail) > LINE_WIDTH => {
+                outline.operands(operand)
+            }
+            _ => Vec::new(),
         }
     }
 

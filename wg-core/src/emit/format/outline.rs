@@ -22,15 +22,21 @@ pub(super) struct Outline<'t> {
 impl<'t> Outline<'t> {
     pub(super) fn new(tokens: &'t [Token<'t>]) -> Self {
         let (mut partners, mut open) = (Vec::from_iter(0..tokens.len()), Vec::new());
-        let (mut widths, mut breaks) = (vec![0], vec![0]);
         for (index, token) in tokens.iter().enumerate() {
             if token.kind == Kind::Open {
                 open.push(index);
             } else if let Some(opening) = open.pop_if(|_| token.kind == Kind::Close) {
                 partners.swap(opening, index);
             }
+        }
+        let (mut widths, mut breaks, mut starts_row) =
+            (vec![0], vec![0], vec![false; tokens.len()]);
+        for (index, token) in tokens.iter().enumerate() {
+            if token.kind == Kind::Open && token.is('[') {
+                rows(tokens, &partners, index).into_iter().for_each(|row| starts_row[row] = true);
+            }
             widths.push(widths[index] + usize::from(token.is_spaced) + token.text.chars().count());
-            let is_kept = index > 0 && keeps_break(&tokens[index - 1], token);
+            let is_kept = starts_row[index] || index > 0 && keeps_break(&tokens[index - 1], token);
             breaks.push(breaks[index] + usize::from(is_kept));
         }
         Self { tokens, partners, widths, breaks }
@@ -93,7 +99,11 @@ impl<'t> Outline<'t> {
     pub(super) fn operands(&self, stretch: Stretch) -> Vec<Stretch> {
         let top = || self.top(stretch.clone());
         let is_control = top().any(|index| self.tokens[index].is('{'));
-        let signs = || top().filter(|&index| !is_control && self.tokens[index].kind == Kind::Infix);
+        let signs = || {
+            top().filter(|&index| {
+                !is_control && index > stretch.start && self.tokens[index].kind == Kind::Infix
+            })
+        };
         let tightness = |index: usize| match self.tokens[index].text {
             "||" | "&&" => 0,
             "+" | "-" => 2,
@@ -103,6 +113,39 @@ impl<'t> Outline<'t> {
         let loosest = signs().map(tightness).min();
         let starts = signs().filter(|&index| Some(tightness(index)) == loosest);
         between([stretch.start].into_iter().chain(starts).collect(), stretch.end)
+    }
+
+    /// Splits `name: type = value` after the `=`, and a constant before its annotation.
+    pub(super) fn declaration(&self, stretch: Stretch) -> Option<[Stretch; 2]> {
+        let is_cut = |&index: &usize| {
+            let follows_equals = index > stretch.start && self.tokens[index - 1].text == "=";
+            follows_equals || self.tokens[index].text.starts_with('@')
+        };
+        let cut = self.top(stretch.clone()).find(is_cut)?;
+        let declared = &self.tokens[stretch.start..cut];
+        let is_typed = declared.iter().any(|token| token.is(':'));
+        (is_typed && !declared.iter().any(|token| token.is('{')))
+            .then_some([stretch.start..cut, cut..stretch.end])
+    }
+}
+
+/// Where the later rows start, if the list that opens here is a matrix: lines of equally many items.
+fn rows(tokens: &[Token], partners: &[usize], open: usize) -> Vec<usize> {
+    let (mut starts, mut lengths, mut index) = (Vec::new(), vec![1], open + 1);
+    while index < partners[open] {
+        if tokens[index - 1].is(',') {
+            if tokens[index].starts_line() {
+                starts.push(index);
+                lengths.push(0);
+            }
+            lengths[starts.len()] += 1;
+        }
+        index = partners[index].max(index) + 1;
+    }
+    if lengths.iter().all(|&length| length > 1 && length == lengths[0]) {
+        starts
+    } else {
+        Vec::new()
     }
 }
 

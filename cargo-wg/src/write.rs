@@ -1,0 +1,73 @@
+//! Writes a file whole or not at all. An old one keeps its owner, permissions and links.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Seek, Write};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+use crate::Status;
+use crate::output::Failure;
+
+pub fn file(path: &Path, text: &str) -> Result<(), Failure> {
+    let written = match fs::metadata(path) {
+        Ok(old) if old.is_file() => replace(path, &old, text),
+        // A device or a pipe has nothing to keep.
+        Ok(_) => fs::write(path, text),
+        Err(error) if error.kind() == ErrorKind::NotFound => fs::write(path, text)
+            .inspect_err(|_| _ = fs::canonicalize(path).and_then(fs::remove_file)),
+        Err(error) => Err(error),
+    };
+    written.map_err(|error| {
+        Failure::Other(Status::FaultyCommand, format!("cannot write {}: {error}", path.display()))
+    })
+}
+
+fn replace(path: &Path, old: &Metadata, text: &str) -> io::Result<()> {
+    if old.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let (mut file, path) = (File::options().write(true).open(path)?, fs::canonicalize(path)?);
+    let mut new = match NamedTempFile::new_in(path.parent().unwrap_or(&path)) {
+        Err(error) if error.kind() == ErrorKind::PermissionDenied => {
+            return overwrite(&mut file, &path, text);
+        }
+        new => new?,
+    };
+    // Even where it cannot take the old file's place, this shows that there is room.
+    new.as_file_mut().write_all(text.as_bytes())?;
+    if !takes_over(new.as_file(), old) {
+        drop(new);
+        return overwrite(&mut file, &path, text);
+    }
+    drop(file);
+    new.as_file().set_permissions(old.permissions())?;
+    new.as_file().sync_all()?;
+    Ok(new.persist(&path).map(drop)?)
+}
+
+/// Gives `new` the old file's owner. `false` if that is not allowed, or the old one has other names.
+#[cfg(unix)]
+fn takes_over(new: &File, old: &Metadata) -> bool {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    old.nlink() == 1 && fchown(new, Some(old.uid()), Some(old.gid())).is_ok()
+}
+
+/// Here nothing tells of a file's owner or links.
+#[cfg(not(unix))]
+fn takes_over(_: &File, _: &Metadata) -> bool {
+    false
+}
+
+/// Writes in place, and puts the old bytes back if that fails.
+fn overwrite(file: &mut File, path: &Path, text: &str) -> io::Result<()> {
+    let old = fs::read(path)?;
+    let mut put = |bytes: &[u8]| {
+        file.rewind()?;
+        file.write_all(bytes)?;
+        file.set_len(bytes.len() as u64)?;
+        file.sync_all()
+    };
+    put(text.as_bytes()).inspect_err(|_| _ = put(&old))
+}
