@@ -57,6 +57,10 @@ fn judge_diagnostics(case: &Case, found: &[&Diagnostic]) -> Judgement {
 }
 
 fn judge_graph(case: &Case, checked: &Checked) -> Judgement {
+    let mut codes = Vec::from_iter(checked.warnings().map(Diagnostic::code));
+    codes.sort_unstable();
+    codes.dedup();
+    require(case.warnings.as_ref().is_none_or(|wanted| *wanted == codes), &case.warnings, codes)?;
     let graph = checked.graph();
     case.types.iter().try_for_each(|(value, ty)| has_type(checked, value, ty))?;
     let ops = graph.nodes.iter().map(|node| &node.op).filter(|op| *op != "identity");
@@ -115,6 +119,7 @@ fn each_field_can_fail_a_case() {
         (&invalid, "reject", "errors", "1", "2"),
         (&invalid, "reject", "mentions", r#""`z`""#, r#""`q`""#),
         (&warned, "warn", "code", r#""suspect_value""#, r#""unused""#),
+        (&warned, "accept", "warnings", r#"["suspect_value"]"#, "[]"),
         (&warned, "accept", "quiet", "false", "true"),
         (&valid, "accept", "target", "null", r#""portable""#),
         (&valid, "accept", "types", r#"{"y": "u8[?]"}"#, r#"{"y": "u8[4]"}"#),

@@ -1,6 +1,7 @@
 //! The tests of `webnn-wg`, in one program, since each further one has to be linked.
 //! `cargo test --test suite NAME::` runs one module.
 
+mod advice;
 mod architecture;
 mod as_a_dependency;
 mod common;
@@ -10,6 +11,7 @@ mod docs;
 mod drawn;
 mod dynamic;
 mod editor;
+mod expectations;
 mod fixed_sizes;
 mod fixtures;
 mod habits;
@@ -27,7 +29,9 @@ mod released_api;
 mod settings;
 mod spacing;
 mod spellings;
+mod suspect_values;
 mod targets;
+mod tensors;
 mod test_blocks;
 mod ui;
 mod unused;

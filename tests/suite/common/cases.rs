@@ -37,6 +37,7 @@ pub struct Case {
     pub mentions: Option<String>,
     #[serde(default)]
     pub quiet: bool,
+    pub warnings: Option<Vec<String>>,
     #[serde(default)]
     pub types: BTreeMap<String, String>,
     pub ops: Option<Vec<String>>,

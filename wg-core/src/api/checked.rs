@@ -132,7 +132,7 @@ impl Checked {
     /// What checks a graph that is made from this one.
     fn pipeline(&self) -> Pipeline<'static> {
         let (allowed, targets) = (self.allowed.clone(), self.targets.clone());
-        Pipeline { allowed, targets, ..Pipeline::default() }
+        Pipeline { allowed, targets, is_derived: true, ..Pipeline::default() }
     }
 }
 

@@ -22,7 +22,7 @@ pub fn recheck(graph: GraphJson, cases: fn() -> Vec<Case>, text: &str, bytes: &[
     draft.manifest_offsets = manifest_offsets;
     let targets = targets.iter().map(|(name, dump)| target(name, dump.as_deref()));
     let targets = targets.collect::<Result<_, _>>().expect("the targets were read at build time");
-    let pipeline = Pipeline { allowed, targets, ..Pipeline::default() };
+    let pipeline = Pipeline { allowed, targets, is_derived: true, ..Pipeline::default() };
     let accepted = pipeline.check_draft(draft).expect("the graph was checked at build time");
     let mut checked = Checked::new(accepted.graph, accepted.warnings, &pipeline);
     checked.make_cases = cases;

@@ -7,3 +7,4 @@ pub(crate) mod targets;
 pub(crate) mod usage;
 pub(crate) mod values;
 pub(crate) mod weights;
+pub(crate) mod work;

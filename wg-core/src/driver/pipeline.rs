@@ -7,6 +7,7 @@ use crate::checks::suite::Suite;
 use crate::checks::targets::{self, Target};
 use crate::checks::usage::{self, Unused};
 use crate::checks::weights::{self, Catalog, Extents};
+use crate::checks::work::Work;
 use crate::checks::{node_ids, sizes, values};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Locator, Nowhere, Quoted, Report};
 use crate::eval::Parameter;
@@ -34,6 +35,10 @@ pub(crate) struct Pipeline<'a> {
     pub sizes: &'a [(&'a str, u32)],
     pub access: Access<'a>,
     pub trace: Option<&'a RefCell<Trace>>,
+    /// The graph was made from another, so nobody wrote its sizes as they are.
+    pub is_derived: bool,
+    /// Shared with the graphs of its tests.
+    pub work: Work,
 }
 
 /// A graph in which no stage found an error.
@@ -96,8 +101,18 @@ impl Pipeline<'_> {
             },
             false => graph_json::build(draft, Mode::Checked, report, &mut items),
         };
+        if !self.is_derived {
+            self.check_written_sizes(&mut built);
+        }
         let extents = self.check_whole(&mut built, true);
         accept(built, extents, sources, &items)
+    }
+
+    /// For a graph whose sizes no parameter can have chosen.
+    pub(super) fn check_written_sizes(&self, built: &mut Built) {
+        if !self.is_unchecked && built.is_whole {
+            values::warn_of_lone_elements(&built.graph, &mut built.report);
+        }
     }
 
     /// The checks that need all of the graph. Only a flat one may be a converter's work.
@@ -125,7 +140,7 @@ impl Pipeline<'_> {
         node_ids::check(graph, report);
         sizes::check(graph, report);
         usage::check_outputs(graph, *outputs_block, report);
-        values::check(graph, report);
+        values::check(graph, &self.work, report);
         if !report.has_errors() {
             usage::warn_unused(graph, unused, report);
             if unused != Unused::Anything && !self.targets.is_empty() {
@@ -188,6 +203,10 @@ impl Stages for Pipeline<'_> {
         if self.sizes.is_empty() || built.graph.symbols.is_empty() || is_to_fail {
             self.check_targets(built);
         }
+    }
+
+    fn work_for_tests(&self) -> Option<&Work> {
+        (!self.allowed.contains(&Code::WrongExpectation)).then_some(&self.work)
     }
 
     fn catalog(&self) -> Option<&Catalog> {

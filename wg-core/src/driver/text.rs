@@ -40,6 +40,9 @@ impl Pipeline<'_> {
         Evaluated { mut built, mut origins, parameters }: Evaluated<'t>,
         sources: &Sources,
     ) -> Outcome {
+        if !program.has_parameters() {
+            self.check_written_sizes(&mut built);
+        }
         let (extents, mut suite) =
             (self.check_whole(&mut built, program.is_flat), Suite::default());
         // A fault in the graph would only show again in each test.

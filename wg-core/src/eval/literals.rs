@@ -4,7 +4,8 @@ use super::nodes::Argument;
 use super::value::Value;
 use super::{Evaluator, words};
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip};
-use crate::ops;
+use crate::model::DataType;
+use crate::ops::{self, Op};
 use crate::source::Span;
 use crate::syntax::tree::{Call, Expr};
 
@@ -42,41 +43,63 @@ impl Evaluator<'_> {
             }
             _ => {}
         }
-        let rest = Vec::from_iter(
-            call.positional.iter().map(Expr::span).filter(|other| other.end >= literal.span.end),
-        );
-        let named = rest.iter().enumerate().map(|(nth, span)| {
-            Some(format!("{}={}", op?.named_argument(nth)?, self.source(*span)))
+        let position = call.positional.iter().position(|expr| expr.span().end >= literal.span.end);
+        let rest = &call.positional[position.unwrap_or(call.positional.len())..];
+        let error = error(rest.first().map_or(literal.span, Expr::span));
+        // No option can take the place of an operand that the call needs.
+        let is_wanted = op.zip(position).is_some_and(|(op, position)| {
+            position < op.operands.len() && !matches!(rest, [Expr::Object(..), ..])
         });
-        let error = error(rest.first().copied().unwrap_or(literal.span));
-        match named.collect::<Option<Vec<_>>>() {
-            Some(named) => error.advise(format_args!(
+        let data_type = op.zip(position).map_or(DataType::Float32, |(op, at)| op.usual_type(at));
+        match (op.filter(|_| !is_wanted).and_then(|op| self.as_options(op, call, rest)), rest) {
+            (Some(named), _) if named.is_empty() => error.advise("remove it"),
+            (Some(named), _) => error.advise(format_args!(
                 "arguments that are not tensors are named: write {}",
                 Quoted(&named.join(", "))
             )),
-            None => {
-                let whole = call.positional.iter().find(|expr| expr.span().end >= literal.span.end);
-                match whole {
-                    Some(Expr::List(items, span)) => error.advise(declare(&format!(
-                        "k: f32[{}] @values({});",
-                        items.len(),
-                        self.source(*span)
-                    ))),
-                    _ => error.advise(self.constant_advice(literal, "or use `const`")),
-                }
+            (None, [Expr::List(items, span), ..]) => {
+                let (length, written) = (items.len(), self.source(*span));
+                error.advise(declare(&format!("k: {data_type}[{length}] @values({written});")))
             }
+            (None, _) => error.advise(self.typed_advice(literal, data_type, "or use `const`")),
         }
     }
 
+    /// Arguments after the operands as `key=value`, if the operator has an option left for each.
+    fn as_options(&self, op: &Op, call: &Call, arguments: &[Expr]) -> Option<Vec<String>> {
+        let mut free = op.options_by_position();
+        free.retain(|param| call.named.iter().all(|(key, _)| param.spelling(&key.text).is_none()));
+        let (mut free, mut named) = (free.into_iter(), Vec::new());
+        for argument in arguments {
+            // JavaScript passes the options in an object.
+            if let Expr::Object(entries, _) = argument {
+                for (key, value) in entries {
+                    named.push(format!("{}={}", key.text, self.source(value.span())));
+                }
+                continue;
+            }
+            let (param, written) = (free.next()?, self.source(argument.span()));
+            named.push(match argument {
+                Expr::Number(_) if param.takes_axes() => format!("{}=[{written}]", param.name),
+                _ => format!("{}={written}", param.name),
+            });
+        }
+        Some(named)
+    }
+
     pub(super) fn constant_advice(&self, literal: &Argument, otherwise: &str) -> String {
+        self.typed_advice(literal, DataType::Float32, otherwise)
+    }
+
+    fn typed_advice(&self, literal: &Argument, data_type: DataType, otherwise: &str) -> String {
         let written = self.source(literal.span);
         let advice = match &literal.value {
-            Value::Number(..) => declare(&format!("k: f32[] @scalar({written});")),
+            Value::Number(..) => declare(&format!("k: {data_type}[] @scalar({written});")),
             Value::List(list) if matches!(list.items.first(), Some(Value::Tensor(_))) => {
                 return "give each tensor a name, as in `[a, b] = ...`, or start the statement with `let`".to_owned();
             }
             Value::List(list) => {
-                declare(&format!("k: f32[{}] @values({written});", list.items.len()))
+                declare(&format!("k: {data_type}[{}] @values({written});", list.items.len()))
             }
             _ => "options are written `key=value`".to_owned(),
         };

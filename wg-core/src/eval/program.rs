@@ -121,6 +121,10 @@ impl<'a> Program<'a> {
     }
 
     /// Whether anything stands at graph level that only tests can be for.
+    pub(crate) fn has_parameters(&self) -> bool {
+        self.main().sections(Section::Params).any(|(_, body)| !body.items.is_empty())
+    }
+
     pub(crate) fn has_tests(&self) -> bool {
         self.main().items.iter().any(|item| {
             !matches!(

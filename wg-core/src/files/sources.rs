@@ -106,7 +106,8 @@ impl<'a> Sources<'a> {
 
     /// One for each file id.
     pub(crate) fn all(&self) -> Vec<Source<'_>> {
-        let settings = self.settings.iter().map(|(text, _)| Source { text, name: Some("set") });
+        let settings =
+            self.settings.iter().map(|(text, _)| Source { text, name: Some(Source::SETTING) });
         let used = self.used().map(|used| Source { text: &used.text, name: Some(&used.name) });
         [self.main].into_iter().chain(settings).chain(used).collect()
     }

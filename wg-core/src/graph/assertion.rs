@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic, Quoted};
 use crate::model::{DataType, Dimension};
 use crate::source::Place;
 use crate::types::{
-    Cause, Condition, Need, Role, Size, Symbols, TensorType, Verdict, check_maximum,
+    Cause, Condition, Need, Restatement, Role, Size, Symbols, TensorType, Verdict, check_maximum,
 };
 
 #[derive(Debug, Clone)]
@@ -77,7 +77,7 @@ fn check(
     } else if inferred.shape.len() != asserted.shape.len() {
         "the ranks differ".to_owned()
     } else if let Some((axis, (is, said))) =
-        pairs.find(|(_, (is, said))| !fits(is, said, place, symbols))
+        pairs.find(|(axis, (is, said))| !fits(is, said, *axis, place, symbols))
     {
         format!("axis {axis} is {is}, not {said}; `_` stands for any size")
     } else {
@@ -88,7 +88,13 @@ fn check(
     Err(Diagnostic::new(Code::TypeAssertion, message).advise(difference))
 }
 
-fn fits(inferred: &Size, asserted: &Size, place: Place, symbols: &mut Symbols) -> bool {
+fn fits(
+    inferred: &Size,
+    asserted: &Size,
+    axis: usize,
+    place: Place,
+    symbols: &mut Symbols,
+) -> bool {
     // `[batch, seq]` for `[seq, batch]` is just what an assertion is there to catch, but a name may
     // stand for a computed size such as `past + 1`.
     let is_plain = |size: &Size| size.as_symbol().is_some() || size.fixed().is_some();
@@ -97,7 +103,12 @@ fn fits(inferred: &Size, asserted: &Size, place: Place, symbols: &mut Symbols) -
         Verdict::Related if inferred.is_opaque() || asserted.is_opaque() => true,
         Verdict::Related if !(is_plain(inferred) && is_plain(asserted)) => {
             let condition = Condition::equal(inferred, asserted);
+            let known = symbols.needs.list.len();
             symbols.needs.add(Need { condition, cause: Cause::Assertion, place: Some(place) });
+            let (inferred, asserted) = (symbols.resolve(inferred), symbols.resolve(asserted));
+            if symbols.needs.list.len() > known && !is_plain(&inferred) && !is_plain(&asserted) {
+                symbols.needs.restatements.push(Restatement { inferred, asserted, axis, place });
+            }
             true
         }
         _ => false,

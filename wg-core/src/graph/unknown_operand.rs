@@ -19,7 +19,7 @@ pub(crate) fn with_meant_option(
     part: Part,
 ) -> Diagnostic {
     let is_past = |op: &&Op| matches!(part, Part::Operand(at) if op.is_past_operands(at));
-    match op.filter(is_past).and_then(|op| op.named_argument(0)) {
+    match op.filter(is_past).and_then(|op| Some(op.options_by_position().first()?.name)) {
         None => error,
         Some(key) => error.advise(format_args!(
             "arguments that are not tensors are named, as in `{key}=\"{}\"`",

@@ -83,7 +83,7 @@ impl Case {
 
 /// How far apart two elements of one type are.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Distance {
+pub(crate) enum Distance {
     Integer(u64),
     Float {
         ulp: u64,
@@ -116,7 +116,7 @@ fn steps_from_zero(tensor: &Tensor, index: usize) -> i64 {
 }
 
 impl Tolerance {
-    fn compare(self, found: &Tensor, expected: &Tensor) -> Option<Fault> {
+    pub(crate) fn compare(self, found: &Tensor, expected: &Tensor) -> Option<Fault> {
         const WORST_SHOWN: usize = 5;
         if (found.data_type(), found.shape()) != (expected.data_type(), expected.shape()) {
             return Some(Fault::Type { found: found.type_name(), expected: expected.type_name() });
@@ -160,7 +160,7 @@ impl Tolerance {
 }
 
 /// The index on each axis, from a flat one.
-fn coordinates(mut flat: usize, shape: &[usize]) -> Vec<usize> {
+pub(crate) fn coordinates(mut flat: usize, shape: &[usize]) -> Vec<usize> {
     let mut index = vec![0; shape.len()];
     for (place, size) in index.iter_mut().zip(shape).rev() {
         (*place, flat) = (flat % size, flat / size);

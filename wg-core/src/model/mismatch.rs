@@ -19,14 +19,14 @@ pub struct Mismatch {
 }
 
 #[derive(Clone)]
-pub(super) enum Fault {
+pub(crate) enum Fault {
     Missing { given: Vec<String> },
     Type { found: String, expected: String },
     Elements { differing: usize, total: usize, worst: Vec<Difference> },
 }
 
 #[derive(Clone)]
-pub(super) struct Difference {
+pub(crate) struct Difference {
     pub index: Vec<usize>,
     pub found: String,
     pub expected: String,

@@ -8,12 +8,13 @@ mod interop;
 mod mismatch;
 
 pub use case::Case;
-pub(crate) use case::Tolerance;
+pub(crate) use case::{Tolerance, coordinates};
 pub(crate) use constants::Filler;
 pub use graph_json::{
     ConstDecl, ConstInit, Dimension, DynamicDimension, GraphJson, Node, OperandDesc,
 };
 pub(crate) use graph_json::{FORMAT, OPERAND_KEYS};
+pub(crate) use mismatch::Fault;
 pub use mismatch::Mismatch;
 pub(crate) use wg_runtime::element_count;
 pub(crate) use wg_runtime::number::{BadNumber, Number, pack};

@@ -107,6 +107,14 @@ impl<'a> Reader<'a, '_, '_> {
             let error = self.error(written, format!("`{key}` cannot be dynamic, but has {found}"));
             return error.advise(format_args!("it takes {kind}"));
         }
+        if let (Part::Item(..), Value::Array(_)) = (written.part, value) {
+            let message = format!("`{key}` takes {kind}, but has the list {found} inside its list");
+            let flat =
+                self.site.node.options.get(key).map(|whole| as_text(&hints::flattened(whole)));
+            let advice = flat.map(|flat| format!("write {}", Quoted(&format!("{key}={flat}"))));
+            let error = advice.into_iter().fold(self.error(written, message), Diagnostic::advise);
+            return error.note("a range such as `0..2` is a list already, and needs no brackets");
+        }
         let error = self.error(written, format!("`{key}` takes {kind}, not {found}"));
         match hints::corrected_value(param, value) {
             Some(meant) => error.advise(format_args!("write {}", Quoted(&meant))),

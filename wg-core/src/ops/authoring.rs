@@ -50,6 +50,14 @@ impl Content {
 }
 
 impl Op {
+    /// The type to suggest for a constant that is to be the operand at `position`.
+    pub(crate) fn usual_type(&self, position: usize) -> DataType {
+        match self.operands.get(position).map(|operand| operand.dtypes) {
+            Some(Dtypes::OneOf([first, ..])) => *first,
+            _ => DataType::Float32,
+        }
+    }
+
     /// `None` if the operand at `position` cannot be a number.
     pub(crate) fn scalar_type(&self, position: usize) -> Option<ScalarType> {
         let operand = self.operands.get(position).filter(|_| self.is_elementwise)?;

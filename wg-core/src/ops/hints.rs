@@ -116,6 +116,18 @@ pub(super) fn corrected_value(param: &Param, value: &Value) -> Option<String> {
     }
 }
 
+/// The items of lists within lists, as one list.
+pub(super) fn flattened(value: &Value) -> Value {
+    let (mut items, mut pending) = (Vec::new(), vec![value]);
+    while let Some(next) = pending.pop() {
+        match next {
+            Value::Array(inner) => pending.extend(inner.iter().rev()),
+            item => items.push(item.clone()),
+        }
+    }
+    Value::Array(items)
+}
+
 /// For operands that do not broadcast, since a reduction took axes from one.
 pub(super) fn kept_dimensions(a: Tensor, b: Tensor) -> Option<String> {
     const KEEP: &str = "keepDimensions";

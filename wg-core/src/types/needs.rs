@@ -15,6 +15,8 @@ pub(crate) struct Needs {
     pub list: Vec<Need>,
     /// Dynamic sizes whose axes a node keeps, though it would drop them at size 1.
     pub kept_axes: Vec<KeptAxis>,
+    /// Each pair of formulas once.
+    pub restatements: Vec<Restatement>,
     /// The graph comes from fixing some sizes of another, which may leave a node few choices for
     /// the rest. That is no mistake.
     pub are_partly_fixed: bool,
@@ -65,6 +67,15 @@ impl Cause {
 pub(crate) struct KeptAxis {
     pub size: Size,
     pub op: &'static str,
+    pub place: Place,
+}
+
+/// An assertion's formula for a size that has another.
+#[derive(Clone)]
+pub(crate) struct Restatement {
+    pub inferred: Size,
+    pub asserted: Size,
+    pub axis: usize,
     pub place: Place,
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Diagnostic;
+use super::{Code, Diagnostic};
 use crate::source::{Cursor, Origin, Part, Place, Position, Source, Span};
 
 /// Bytes kept on each side of a mark's start. A graph can be one line of megabytes.
@@ -99,7 +99,9 @@ pub(super) fn all(
         let location = diagnostic.0.location.take();
         let span = location.as_ref().and_then(|location| location.span(locator));
         if let Some(origin) = location.and_then(|location| location.origin()) {
-            if !seen.insert((diagnostic.kind(), span)) && locator.repeats(origin) {
+            // Each test that a loop makes has numbers of its own.
+            let is_shared = diagnostic.kind() != Code::WrongExpectation;
+            if is_shared && !seen.insert((diagnostic.kind(), span)) && locator.repeats(origin) {
                 continue;
             }
             diagnostic = locator.explain(origin, diagnostic);

@@ -168,10 +168,21 @@ impl Number {
         let rounded = self.cast(data_type);
         if self.is_finite() && !rounded.is_finite() {
             let message = format!("{self} is too large for {data_type}");
-            return Err(Diagnostic::new(Code::InvalidConstant, message)
-                .advise("write `inf` or `-inf` for an infinity"));
+            return Err(
+                self.offer_limit(data_type, Diagnostic::new(Code::InvalidConstant, message))
+            );
         }
         Ok(rounded.exact_bits(data_type))
+    }
+
+    /// Adds what to write for a number that is too large for a float type. Most such are masks,
+    /// for which an infinity is the worse choice.
+    pub fn offer_limit(self, data_type: DataType, diagnostic: Diagnostic) -> Diagnostic {
+        let limit = if data_type == DataType::Float16 { "65504" } else { "3.4028235e38" };
+        let (sign, end) = if self.to_f64() < 0.0 { ("-", "lowest") } else { ("", "highest") };
+        diagnostic
+            .advise(format_args!("write {sign}{limit}, the {end} that {data_type} holds"))
+            .note(format_args!("there is also `{sign}inf`, but 0 times that is NaN"))
     }
 
     /// The bits of a number that has been [cast](Self::cast) to the type.

@@ -18,6 +18,9 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
+    /// The name of a `set`'s text.
+    pub const SETTING: &'static str = "set";
+
     pub fn body(self) -> &'a str {
         without_byte_order_mark(self.text)
     }

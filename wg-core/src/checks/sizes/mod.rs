@@ -1,5 +1,6 @@
 //! Judges together all that a graph needs of its dynamic sizes.
 
+mod assertions;
 mod choice;
 mod limits;
 mod names;
@@ -61,6 +62,9 @@ pub(crate) fn check(graph: &mut Graph, report: &mut Report) {
             names.judge_group(&mut judge, group, needs, &pinned);
         }
         names.judge_the_rest(judge.report);
+        if is_decided {
+            judge.restatements(&exact);
+        }
     }
     graph.symbols.drop_claims(&false_claims.into_iter().collect());
 }

@@ -97,6 +97,7 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         access: Access { folder: Some(request.folder()), ..Access::default() },
         sizes: &[],
         trace: request.trace,
+        ..Pipeline::default()
     };
     let format = request.file.map_or(Format::Text, |file| Format::of_path(Path::new(file)));
     let source = Source { text: request.text, name: request.file };

@@ -5,7 +5,7 @@ mod writer;
 use wg_runtime::Plan;
 use wg_runtime::plan::Data;
 
-pub(crate) use writer::write;
+pub(crate) use writer::{of_call, shape_bytes, write};
 
 use super::{Graph, Needed, NodeId, Output, ValueId};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Quoted, Report};
@@ -16,7 +16,7 @@ use crate::types::Size;
 /// Of all outputs, with a copy of the constants' bytes.
 pub(crate) fn of(graph: &Graph) -> Result<Plan, Diagnostics> {
     let needed = check(graph)?;
-    Ok(copy(graph, &needed, &graph.outputs))
+    Ok(write(graph, &needed, &graph.outputs, &mut |name| data(graph.json.consts[name].clone())))
 }
 
 /// [`of`], without the copy.
@@ -24,12 +24,7 @@ pub(crate) fn take(mut graph: Graph) -> Result<Plan, Diagnostics> {
     let needed = check(&graph)?;
     let mut constants = std::mem::take(&mut graph.json.consts);
     let mut constant = |name: &str| data(constants.remove(name).expect("each has a declaration"));
-    Ok(write(&graph, &needed, &graph.outputs, &mut constant).plan)
-}
-
-/// Of a part in which nothing has a [`refusal`] or a dynamic size.
-pub(crate) fn copy(graph: &Graph, needed: &Needed, outputs: &[Output]) -> Plan {
-    write(graph, needed, outputs, &mut |name| data(graph.json.consts[name].clone())).plan
+    Ok(write(&graph, &needed, &graph.outputs, &mut constant))
 }
 
 pub(crate) fn data(constant: ConstDecl) -> Data {
@@ -43,11 +38,11 @@ pub(crate) fn data(constant: ConstDecl) -> Data {
     }
 }
 
-/// What a plan needs for the elements of `values`. `shape` reads none of its operand's.
-pub(crate) fn needed(graph: &Graph, values: &mut dyn Iterator<Item = ValueId>) -> Needed {
+/// What a plan needs for these outputs. `shape` reads none of its operand's.
+pub(crate) fn needed(graph: &Graph, outputs: &[Output]) -> Needed {
     let mut needed = Needed::nothing(graph);
-    for value in values {
-        needed.add(graph, value, &|id| is_shape(graph, id));
+    for output in outputs {
+        needed.add(graph, output.value, &|id| is_shape(graph, id));
     }
     needed
 }
@@ -59,7 +54,7 @@ pub(crate) fn is_shape(graph: &Graph, id: ValueId) -> bool {
 }
 
 fn check(graph: &Graph) -> Result<Needed, Diagnostics> {
-    let needed = needed(graph, &mut graph.outputs.iter().map(|output| output.value));
+    let needed = needed(graph, &graph.outputs);
     let mut report = Report::default();
     if let Some(error) = graph.value_ids().find_map(|id| dynamic_size(graph, id)) {
         report.add(error);

@@ -10,14 +10,6 @@ use crate::model::Number;
 use crate::ops::{Argument, Standard};
 use crate::types::{Size, TensorType};
 
-pub(crate) struct Written {
-    pub plan: Plan,
-    /// The node of each call, but for those at the end that only copy an output.
-    pub nodes: Vec<NodeId>,
-    /// For each needed value of the graph, its index in the plan.
-    pub indices: Vec<usize>,
-}
-
 /// No needed value may have a dynamic size, and no needed node a refusal. `data` is asked once for
 /// each needed constant, by name.
 pub(crate) fn write(
@@ -25,16 +17,15 @@ pub(crate) fn write(
     needed: &Needed,
     outputs: &[Output],
     data: &mut dyn FnMut(&str) -> Data,
-) -> Written {
-    let indices = vec![usize::MAX; graph.values.len()];
-    let mut writer = Writer { graph, plan: Builder::default(), indices, shape: Vec::new() };
+) -> Plan {
+    let (mut writer, mut indices) = (Writer::default(), vec![usize::MAX; graph.values.len()]);
+    let type_of = |id: ValueId| graph[id].ty.as_ref().expect("a value without a type was refused");
     for definition in [Definition::Input, Definition::Constant] {
         for id in graph.value_ids() {
-            if needed.has_value(id) && graph[id].definition == definition {
-                writer.declare(
-                    id,
-                    (definition == Definition::Constant).then(|| data(&graph[id].name)),
-                );
+            let value = &graph[id];
+            if needed.has_value(id) && value.definition == definition {
+                let data = (definition == Definition::Constant).then(|| data(&value.name));
+                indices[id.0] = writer.declare(value.name.clone(), type_of(id), data);
             }
         }
     }
@@ -46,67 +37,88 @@ pub(crate) fn write(
             continue;
         }
         if let Some(call) = graph.call(id) {
-            let zeros = call.zeros().map(|(role, ty)| (role, writer.zeros(role, ty)));
-            calls.push((call, zeros));
+            calls.push((writer.zeros(&call), call));
         } else if let Some(Standard::Sizes(ty)) = graph.standard(&graph[id]) {
-            let mut bytes = Vec::new();
-            for size in ty.max_shape() {
-                bytes.extend_from_slice(&i64::from(size).to_le_bytes());
-            }
-            writer.declare(first, Some(Data::Bytes(bytes)));
+            let data = Some(Data::Bytes(shape_bytes(&ty.max_shape())));
+            indices[first.0] = writer.declare(graph[first].name.clone(), type_of(first), data);
         }
     }
-    let (mut nodes, mut is_exportable) = (Vec::new(), vec![false; graph.values.len()]);
-    for (call, zeros) in calls {
-        writer.call(&call, zeros);
-        is_exportable[graph[call.id].results.clone()].fill(true);
-        nodes.push(call.id);
+    let mut is_exportable = vec![false; graph.values.len()];
+    for (zeros, call) in calls {
+        let first = writer.call(&call, &|_, operand| indices[operand.0], zeros);
+        for (offset, result) in graph[call.id].results().enumerate() {
+            (indices[result.0], is_exportable[result.0]) = (first + offset, true);
+        }
     }
-    for output in outputs {
+    for Output { name, value, .. } in outputs {
         // A browser exports only what an operator gives, and Chromium only under one name.
-        let index = match std::mem::take(&mut is_exportable[output.value.0]) {
-            true => writer.indices[output.value.0],
-            false => writer.identity(output),
+        let index = match std::mem::take(&mut is_exportable[value.0]) {
+            true => indices[value.0],
+            false => writer.identity(name, indices[value.0], type_of(*value)),
         };
-        writer.plan.output(output.name.clone(), index);
+        writer.plan.output(name.clone(), index);
     }
-    Written { plan: writer.plan.finish(), nodes, indices: writer.indices }
+    writer.plan.finish()
 }
 
-struct Writer<'a> {
-    graph: &'a Graph,
+/// One call, whose operands are the first constants and whose results are the outputs. With
+/// `is_one_element`, all are scalars.
+pub(crate) fn of_call(call: &Call, operands: Vec<Data>, is_one_element: bool) -> Plan {
+    let mut writer = Writer { is_one_element, ..Writer::default() };
+    for ((_, port), data) in call.operands().zip(operands) {
+        writer.declare(call.graph[port.value].name.clone(), port.ty, Some(data));
+    }
+    let zeros = writer.zeros(call);
+    let first = writer.call(call, &|position, _| position, zeros);
+    for offset in 0..call.graph[call.id].results().len() {
+        writer.plan.output(String::new(), first + offset);
+    }
+    writer.plan.finish()
+}
+
+/// The result of `shape`.
+pub(crate) fn shape_bytes(shape: &[u32]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for &size in shape {
+        bytes.extend_from_slice(&i64::from(size).to_le_bytes());
+    }
+    bytes
+}
+
+#[derive(Default)]
+struct Writer {
     plan: Builder,
-    indices: Vec<usize>,
+    is_one_element: bool,
     /// Of the value that is being added.
     shape: Vec<usize>,
 }
 
-impl<'a> Writer<'a> {
+/// The role and the index of a constant that stands for an operand that was left out.
+type Zeros = Option<(&'static str, usize)>;
+
+impl Writer {
     fn read_shape(&mut self, ty: &TensorType) {
         self.shape.clear();
-        for size in &*ty.shape {
-            self.shape.push(size.max_dimension() as usize);
+        if !self.is_one_element {
+            for size in &*ty.shape {
+                self.shape.push(size.max_dimension() as usize);
+            }
         }
     }
 
-    fn type_of(&self, id: ValueId) -> &'a TensorType {
-        self.graph[id].ty.as_ref().expect("a value without a type was refused")
-    }
-
     /// An input, or with `data` a constant.
-    fn declare(&mut self, id: ValueId, data: Option<Data>) {
-        let (name, ty) = (self.graph[id].name.clone(), self.type_of(id));
+    fn declare(&mut self, name: Arc<str>, ty: &TensorType, data: Option<Data>) -> usize {
         self.read_shape(ty);
-        self.indices[id.0] = match data {
+        match data {
             None => self.plan.input(name, ty.data_type, &self.shape),
             Some(data) => self.plan.constant(name, ty.data_type, &self.shape, data),
-        };
+        }
     }
 
-    fn zeros(&mut self, role: &str, ty: &TensorType) -> usize {
-        self.read_shape(ty);
+    fn zeros(&mut self, call: &Call) -> Zeros {
+        let (role, ty) = call.zeros()?;
         let data = Data::Fill(Number::Integer(0).cast(ty.data_type));
-        self.plan.constant(role.into(), ty.data_type, &self.shape, data)
+        Some((role, self.declare(role.into(), ty, Some(data))))
     }
 
     fn result(&mut self, name: Arc<str>, ty: &TensorType) -> usize {
@@ -114,10 +126,16 @@ impl<'a> Writer<'a> {
         self.plan.result(name, ty.data_type, &self.shape)
     }
 
-    fn call(&mut self, call: &Call, zeros: Option<(&'static str, usize)>) {
-        let op = call.op;
+    /// Gives the index of the first result. `index` gives that of the operand at a position.
+    fn call(
+        &mut self,
+        call: &Call,
+        index: &dyn Fn(usize, ValueId) -> usize,
+        zeros: Zeros,
+    ) -> usize {
+        let (graph, op) = (call.graph, call.op);
         for (position, (role, port)) in call.operands().enumerate() {
-            self.plan.operand(role, self.indices[port.value.0], position < op.operands.len());
+            self.plan.operand(role, index(position, port.value), position < op.operands.len());
         }
         if let Some((role, index)) = zeros {
             self.plan.operand(role, index, true);
@@ -130,17 +148,19 @@ impl<'a> Writer<'a> {
                 self.plan.option(param.specified_as, setting, param.is_required(), is_written);
             }
         }
-        for port in call.results() {
-            self.indices[port.value.0] = self.result(self.graph[port.value].name.clone(), port.ty);
+        let (label, name) = (call.label(), &graph[call.result.value].name);
+        let first = self.result(name.clone(), call.result.ty);
+        for port in call.results().skip(1) {
+            self.result(graph[port.value].name.clone(), port.ty);
         }
-        let (label, name) = (call.label(), &self.graph[call.result.value].name);
         self.plan.call(op.name, if label == &**name { name.clone() } else { label.into() });
+        first
     }
 
-    fn identity(&mut self, output: &Output) -> usize {
-        let name = Arc::<str>::from(output.name.as_str());
-        self.plan.operand("input", self.indices[output.value.0], true);
-        let copy = self.result(name.clone(), self.type_of(output.value));
+    fn identity(&mut self, name: &str, input: usize, ty: &TensorType) -> usize {
+        let name = Arc::<str>::from(name);
+        self.plan.operand("input", input, true);
+        let copy = self.result(name.clone(), ty);
         self.plan.call("identity", name);
         copy
     }

@@ -9,6 +9,7 @@ pub(crate) use param::*;
 use super::bound::Arguments;
 use super::call::Call;
 use crate::diagnostic::Diagnostic;
+use crate::model::DataType;
 use crate::types::TensorType;
 
 pub(crate) type Outcome<T = TensorType> = Result<T, Diagnostic>;
@@ -133,6 +134,22 @@ impl Op {
         self.stands_for.is_none()
     }
 
+    /// Whether each element of the result comes from the operands' elements at its place alone.
+    pub(crate) fn is_pointwise(&self) -> bool {
+        let is_number =
+            |param: &Param| matches!(param.kind, Kind::Float | Kind::Number | Kind::DataType(_));
+        self.is_elementwise || self.operands.len() == 1 && self.params.iter().all(is_number)
+    }
+
+    /// Whether each element of the result is 0, or a copy of one that the call was given.
+    pub(crate) fn only_moves_data(&self) -> bool {
+        self.operands.iter().any(|operand| {
+            let takes_any =
+                matches!(operand.dtypes, Dtypes::OneOf(all) if all.len() == DataType::ALL.len());
+            takes_any && operand.purpose != Some(Purpose::Converted)
+        })
+    }
+
     /// Whether a browser's method gives a list, even if of one.
     pub(crate) fn gives_list(&self) -> bool {
         matches!(self.rule, Rule::Many(_))
@@ -170,14 +187,15 @@ impl Op {
         self.params.iter().filter(|param| param.is_required())
     }
 
-    /// The option that the `nth` literal among the operands is likely meant for.
-    pub(crate) fn named_argument(&self, nth: usize) -> Option<&'static str> {
-        let optional = self.params.iter().filter(|param| {
-            param.is_standard
-                && !matches!(param.kind, Kind::Operand(_))
-                && self.required_params().all(|other| other.name != param.name)
-        });
-        Some(self.required_params().chain(optional).nth(nth)?.name)
+    /// The options that literals after the operands are likely meant for, in order.
+    pub(crate) fn options_by_position(&self) -> Vec<&'static Param> {
+        let mut options = Vec::from_iter(self.required_params());
+        for param in self.params {
+            if param.is_standard && param.operand().is_none() && !param.is_required() {
+                options.push(param);
+            }
+        }
+        options
     }
 
     /// The shortest call: `softmax(input, axis=...)`.

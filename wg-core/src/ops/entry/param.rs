@@ -281,6 +281,10 @@ impl Param {
         matches!(self.kind, Kind::Number)
     }
 
+    pub(crate) fn takes_axes(&self) -> bool {
+        matches!(self.kind, Kind::Axes(Length::Any) | Kind::NewAxes)
+    }
+
     pub(crate) fn operand(&self) -> Option<&Operand> {
         match &self.kind {
             Kind::Operand(operand) => Some(operand),
