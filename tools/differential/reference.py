@@ -1,15 +1,16 @@
 """What each operator computes by the WebNN specification, in float64 or exact integers.
 
-Each function takes the operands, then the options under their WebNN names. `compare.py` holds these to Chromium
-wherever Chromium runs the graph, and they stand in for it elsewhere.
+Each function takes the operands, then the options under their WebNN names. They share nothing with
+`wg-reference` but the rules of `docs/numbers.md`.
 """
 
 import math
 import operator
+from fractions import Fraction
 
 import numpy as np
 
-from tensors import FLOATS, Unfit, bounds, each, fits, wrap
+from tensors import FLOATS, each, narrow, saturate
 
 
 def is_integer(x):
@@ -24,22 +25,25 @@ def erf(x):
     return each(math.erf, x).astype(float)
 
 
+def extreme(pick):
+    """Python's `max` and `min` give a NaN only if it comes first."""
+    return lambda a, b: each(lambda p, q: q if q != q else pick(p, q), a, b)
+
+
 def relu(x):
-    return each(lambda value: max(value, 0), x).astype(x.dtype)
+    return extreme(max)(x, 0).astype(x.dtype)
 
 
-def div(a, b):
-    if not is_integer(a):
+def div(a, b, *, source, into):
+    if source in FLOATS:
         return a / b
-    if not all(b.flat):
-        raise Unfit
-    return each(lambda p, q: abs(p) // abs(q) * (1 if (p < 0) == (q < 0) else -1), a, b)
+    return each(lambda p, q: q and saturate(abs(p) // abs(q) * (1 if (p < 0) == (q < 0) else -1), into), a, b)
 
 
 def power(a, b):
-    if is_integer(a) and not all(0 <= exponent < 64 for exponent in b.flat):
-        raise Unfit
-    return a**b
+    if not is_integer(a):
+        return a**b
+    return each(lambda base, exponent: pow(base, abs(exponent), 1 << 64) * (exponent >= 0 or abs(base) == 1), a, b)
 
 
 def clamp(x, minValue=-math.inf, maxValue=math.inf):
@@ -55,10 +59,11 @@ def gemm(a, b, c=0, alpha=1, beta=1, aTranspose=False, bTranspose=False):
     return alpha * ((a.T if aTranspose else a) @ (b.T if bTranspose else b)) + beta * c
 
 
-def cast(x, to):
-    if to in FLOATS:
-        return x.astype(float)
-    return each((lambda value: wrap(value, to)) if is_integer(x) else math.trunc, x)
+def cast(x, *, source, into):
+    if source in FLOATS:
+        return x if into in FLOATS else each(lambda value: saturate(np.trunc(value).item(), into), x)
+    # NumPy's own cast from a 64-bit integer rounds once.
+    return x.astype(np.uint64 if source == "u64" else np.int64).astype(np.float32) if into in FLOATS else x
 
 
 def permute(x, have, want):
@@ -70,8 +75,6 @@ def conv2d(x, weights, padding=(0,) * 4, strides=(1, 1), dilations=(1, 1), group
     x = np.pad(permute(x, inputLayout, "nchw"), [(0, 0), (0, 0), padding[:2], padding[2:]])
     weights = permute(weights, filterLayout, "oihw")
     spans = [(size - 1) * dilation + 1 for size, dilation in zip(weights.shape[2:], dilations)]
-    if spans[0] > x.shape[2] or spans[1] > x.shape[3]:
-        raise Unfit
     windows = np.lib.stride_tricks.sliding_window_view(x, spans, (2, 3))
     windows = windows[:, :, :: strides[0], :: strides[1], :: dilations[0], :: dilations[1]]
     parts = zip(np.split(windows, groups, 1), np.split(weights, groups, 0))
@@ -84,8 +87,6 @@ def conv_transpose2d(x, weights, padding=(0,) * 4, strides=(1, 1), dilations=(1,
     x, weights = permute(x, inputLayout, "nchw"), permute(weights, filterLayout, "iohw")
     full = [(x.shape[2 + i] - 1) * strides[i] + (weights.shape[2 + i] - 1) * dilations[i] + 1 for i in (0, 1)]
     sizes = outputSizes or [full[i] - sum(padding[2 * i : 2 * i + 2]) + outputPadding[i] for i in (0, 1)]
-    if min(sizes) < 1:
-        raise Unfit
     y = np.zeros([len(x), weights.shape[1] * groups, full[0] + strides[0], full[1] + strides[1]])
     for h, w in np.ndindex(weights.shape[2:]):
         parts = zip(np.split(x, groups, 1), np.split(weights[:, :, h, w], groups, 0))
@@ -106,8 +107,6 @@ def pool(summarize):
         for i, size in enumerate(x.shape[2:]):
             span = ((windowDimensions or x.shape[2:])[i] - 1) * dilations[i] + 1
             room = size + sum(padding[2 * i : 2 * i + 2]) - span
-            if room < 0:
-                raise Unfit
             count = outputSizes[i] if outputSizes else getattr(math, outputShapeRounding)(room / strides[i]) + 1
             starts = [index * strides[i] - padding[2 * i] for index in range(count)]
             taps.append([[t for t in range(s, s + span, dilations[i]) if 0 <= t < size] for s in starts])
@@ -126,15 +125,13 @@ def norm(x, axes, **keep):
 
 def resample2d(x, mode="nearest-neighbor", scales=(1, 1), sizes=None, axes=(2, 3)):
     sizes = sizes or [math.floor(x.shape[axis] * scale) for axis, scale in zip(axes, scales)]
-    if min(sizes) < 1:
-        raise Unfit
     for axis, size in zip(axes, sizes):
-        last = x.shape[axis] - 1
-        places = np.clip((np.arange(size) + 0.5) * x.shape[axis] / size - 0.5, 0, last)
+        places = [min(max(Fraction((2 * at + 1) * x.shape[axis] - size, 2 * size), 0), x.shape[axis] - 1) for at in range(size)]
         if mode == "linear":
-            x = np.apply_along_axis(lambda line: np.interp(places, range(last + 1), line), axis, x.astype(float))
+            shares = along(np.array([place % 1 for place in places], x.dtype), [axis], 4)
+            x = x.take(list(map(math.floor, places)), axis) * (1 - shares) + x.take(list(map(math.ceil, places)), axis) * shares
         else:
-            x = x.take(np.ceil(places - 0.5).astype(int), axis)
+            x = x.take([math.ceil(place - Fraction(1, 2)) for place in places], axis)
     return x
 
 
@@ -155,9 +152,6 @@ def batch_normalization(x, mean, variance, axis=1, **rest):
 def instance_normalization(x, layout="nchw", **rest):
     image = (layout.index("h"), layout.index("w"))
     mean, variance = x.mean(image, keepdims=True), x.var(image, keepdims=True)
-    # An engine may scale first and subtract the mean after, which then cancels most digits.
-    if (mean**2 > 100 * variance).any():
-        raise Unfit
     return normalize(x, mean, variance, [layout.index("c")], **rest)
 
 
@@ -173,25 +167,28 @@ def reduction(reduce):
     return reduced
 
 
-def arg_extreme(find):
+def arg_extreme(pick):
+    def first(line):
+        return pick((index for index, value in enumerate(line) if value == value), key=line.__getitem__, default=0)
+
     def found(x, axis, keepDimensions=False, outputDataType=None):
-        indices = find(x, axis, keepdims=True)
-        # Which of two equal elements is found is up to the engine.
-        if ((x == np.take_along_axis(x, indices, axis)).sum(axis) > 1).any():
-            raise Unfit
-        return indices if keepDimensions else indices.squeeze(axis)
+        indices = np.apply_along_axis(first, axis, x)
+        return np.expand_dims(indices, axis) if keepDimensions else indices
 
     return found
 
 
 def cumulative_sum(x, axis, exclusive=False, reversed=False):
-    sums = np.flip(np.flip(x, axis).cumsum(axis), axis) if reversed else x.cumsum(axis)
-    return sums - x if exclusive else sums
+    if reversed:
+        return np.flip(cumulative_sum(np.flip(x, axis), axis, exclusive), axis)
+    if exclusive:
+        x = np.concatenate([np.zeros_like(x.take([0], axis)), x.take(range(x.shape[axis] - 1), axis)], axis)
+    return x.cumsum(axis)
 
 
 def triangular(x, upper=True, diagonal=0):
     above = np.arange(x.shape[-1]) - np.arange(x.shape[-2])[:, None]
-    return x * (above >= diagonal if upper else above <= diagonal).astype(int).astype(x.dtype)
+    return np.where(above >= diagonal if upper else above <= diagonal, x, 0)
 
 
 def slice_(x, starts, sizes, strides=None):
@@ -209,7 +206,7 @@ def pad(x, beginningPadding, endingPadding, mode="constant", value=0):
 
 
 def inside(indices, sizes):
-    return np.minimum(indices.astype(int), np.array(sizes) - 1)
+    return np.clip(indices.astype(int), -np.array(sizes), np.array(sizes) - 1)
 
 
 def coordinates(indices, shape):
@@ -234,12 +231,9 @@ def blocks(values, shape):
     return values
 
 
-def quantize(x, scale, zero=None, *, into):
-    steps = each(round, x / blocks(scale, x.shape))
-    # A known limit of the target: rustnn overflows before it clamps.
-    if not fits(steps, "i32"):
-        raise Unfit
-    return clamp(steps if zero is None else steps + blocks(zero, x.shape), *bounds(into))
+def quantize(x, scale, zero=None, *, source, into):
+    steps = np.nan_to_num(np.rint(narrow(x / blocks(scale, x.shape), source)))
+    return each(lambda step, offset: saturate(int(step) + offset, into), steps, 0 if zero is None else blocks(zero, x.shape))
 
 
 def dequantize(x, scale, zero=None):
@@ -266,8 +260,8 @@ def lstm_cell(x, weight, recurrent, hidden, cell, hiddenSize, bias=0, recurrentB
               layout="iofg", activations=("sigmoid", "tanh", "tanh")):
     gate, new, squash = (ACTIVATIONS[name] for name in activations)
     sums = gates(x @ weight.T + bias + hidden @ recurrent.T + recurrentBias, layout)
-    peep = gates(np.zeros(3) if peepholeWeight is None else peepholeWeight, "iof")
-    into, out, forget = (gate(sums[name] + peep[name] * cell) for name in "iof")
+    peep = gates(np.zeros(3) if peepholeWeight is None else peepholeWeight * np.tile(cell, 3), "iof")
+    into, out, forget = (gate(sums[name] + peep[name]) for name in "iof")
     cell = forget * cell + into * new(sums["g"])
     return [out * squash(cell), cell]
 
@@ -295,7 +289,7 @@ def test(holds):
 
 OPERATORS = {
     "add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": div, "pow": power,
-    "max": lambda a, b: each(max, a, b), "min": lambda a, b: each(min, a, b),
+    "max": extreme(max), "min": extreme(min),
     "equal": test(operator.eq), "notEqual": test(operator.ne),
     "greater": test(operator.gt), "greaterOrEqual": test(operator.ge),
     "lesser": test(operator.lt), "lesserOrEqual": test(operator.le),
@@ -309,7 +303,7 @@ OPERATORS = {
     "where": lambda *operands: each(lambda condition, a, b: a if condition else b, *operands),
     "clamp": clamp, "relu": relu, "sigmoid": sigmoid, "tanh": np.tanh, "softmax": softmax,
     "elu": lambda x, alpha=1: np.where(x < 0, alpha * np.expm1(x), x),
-    "gelu": lambda x: x * (1 + erf(x / math.sqrt(2))) / 2,
+    "gelu": lambda x: x / 2 * each(math.erfc, -x / math.sqrt(2)).astype(float),
     "hardSigmoid": lambda x, alpha=0.2, beta=0.5: np.clip(alpha * x + beta, 0, 1),
     "hardSwish": lambda x: x * np.clip(x + 3, 0, 6) / 6,
     "leakyRelu": lambda x, alpha=0.01: np.where(x < 0, alpha * x, x),
@@ -329,7 +323,7 @@ OPERATORS = {
     "reduceMax": reduction(np.max), "reduceMin": reduction(np.min), "reduceMean": reduction(np.mean),
     "reduceProduct": reduction(np.prod), "reduceSum": reduction(np.sum),
     "reduceSumSquare": reduction(lambda x, axes, **keep: np.sum(np.asarray(x * x, x.dtype), axes, **keep)),
-    "argMax": arg_extreme(np.argmax), "argMin": arg_extreme(np.argmin), "cumulativeSum": cumulative_sum,
+    "argMax": arg_extreme(max), "argMin": arg_extreme(min), "cumulativeSum": cumulative_sum,
     "reshape": lambda x, newShape: x.reshape(newShape),
     "squeeze": lambda x, axes=None: x.squeeze(tuple(axes) if axes else None),
     "unsqueeze": lambda x, axes: np.expand_dims(x, tuple(axes)),

@@ -3,21 +3,10 @@
 import numpy as np
 
 FLOATS = ["f32", "f16"]
-SIGNED = FLOATS + ["i8", "i32", "i64"]
-SUMMABLE = FLOATS + ["i32", "u32", "i64", "u64"]
-NUMERIC = SUMMABLE + ["i8", "u8"]
-ANY = NUMERIC + ["i4", "u4"]
-INDICES = ["i32", "u32", "i64"]
-QUANTIZED = ["i4", "u4", "i8", "u8", "i32", "u32"]
-
 STORED_FLOAT = {"f32": "<f4", "f16": "<f2"}
 
-# A draw that overflows is made again, and needs no warning.
+# NaN and the infinities are results like any other.
 np.seterr(all="ignore")
-
-
-class Unfit(Exception):
-    """The draw has no one right answer, as when a sum overflows, so it is made again."""
 
 
 def bits(dtype):
@@ -30,10 +19,6 @@ def bounds(dtype):
     return (-count // 2, count // 2 - 1) if dtype[0] == "i" else (0, count - 1)
 
 
-def long_name(dtype):
-    return {"f": "float", "i": "int", "u": "uint"}[dtype[0]] + dtype[1:]
-
-
 def each(function, *arrays):
     """Applies a function of Python numbers to each element, with broadcasting."""
     return np.asarray(np.frompyfunc(function, len(arrays), 1)(*arrays), dtype=object)
@@ -43,27 +28,13 @@ def narrow(values, dtype):
     """The values as the type holds them."""
     if dtype in FLOATS:
         return np.asarray(values, dtype=float).astype(STORED_FLOAT[dtype]).astype(float)
-    return each(round, values)
+    return each(lambda value: wrap(round(value), dtype), values)
 
 
-def magnitude(floats):
-    """The largest finite element, or 1 if that is more."""
-    return np.max(abs(floats), where=np.isfinite(floats), initial=1)
-
-
-def fits(values, dtype):
-    if dtype in FLOATS:
-        return bool(np.isfinite(values).all())
+def saturate(number, dtype):
+    """The nearest value of an integer type, or 0 for NaN."""
     least, most = bounds(dtype)
-    return all(least <= value <= most for value in values.flat)
-
-
-def to_bytes(values, dtype):
-    if dtype in FLOATS:
-        return list(values.astype(STORED_FLOAT[dtype]).tobytes())
-    width = bits(dtype)
-    packed = sum(value % (1 << width) << index * width for index, value in enumerate(values.flat))
-    return list(packed.to_bytes((values.size * width + 7) // 8, "little"))
+    return round(min(max(number, least), most)) if number == number else 0
 
 
 def from_bytes(data, dtype, shape):

@@ -13,6 +13,7 @@ use fastrand::Rng;
 use webnn_wg::DataType::Float32;
 
 use dice::Drawing;
+pub use dice::tensor;
 pub use graph::Graph;
 pub use judge::Verdict;
 

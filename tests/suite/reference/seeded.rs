@@ -1,11 +1,11 @@
 //! Seeded graphs with data.
 
-use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
 use serde_json::json;
-use webnn_wg::{Checked, Options, Tensor, check_with, reference};
+use webnn_wg::{Options, Tensor, check_with, reference};
+use wg_runtime::number::Number;
 
 use crate::drawn::{self, Data, Graph, Verdict};
 
@@ -43,16 +43,12 @@ fn the_judge_sees_one_wrong_element() {
             reference::run(graph.as_written().unwrap().graph(), &graph.feed()).unwrap();
         assert_eq!(graph.judge(&outputs), Verdict::Agrees, "seed {seed}");
         let (_, y) = outputs.iter_mut().next().unwrap();
-        let first = y.to_f64()[0];
-        let wrong = if y.data_type().integer_range().is_none() {
-            f64::NAN
-        } else {
-            f64::from(first == 0.0)
+        let element = |index| match y.number(index) {
+            Number::Integer(integer) if index == 0 => Number::Integer(integer ^ 1),
+            _ if index == 0 => Number::Float(f64::NAN),
+            right => right,
         };
-        let mut bytes = y.bytes().to_vec();
-        let element = Tensor::from_f64(y.data_type(), &[], &[wrong]).unwrap().into_bytes();
-        bytes[..element.len()].copy_from_slice(&element);
-        *y = Tensor::from_bytes(y.data_type(), y.shape(), bytes).unwrap();
+        *y = drawn::tensor(y.data_type(), y.shape(), (0..y.len()).map(element));
         assert!(
             matches!(graph.judge(&outputs), Verdict::Differs(_)),
             "seed {seed}\n{}",
@@ -61,27 +57,29 @@ fn the_judge_sees_one_wrong_element() {
     }
 }
 
+/// Whether the target changed the graph, whose numbers it must keep.
+fn is_rewritten(seed: u64, graph: &Graph) -> bool {
+    let text = graph.text();
+    let Ok(for_rustnn) = check_with(&text, &Options::new().target("rustnn-0.6")) else { return false };
+    let outputs = reference::run(for_rustnn.graph(), &graph.feed()).unwrap();
+    if let Verdict::Differs(how) = graph.judge(&outputs) {
+        panic!("seed {seed}: {how}\n{text}\n{}", for_rustnn.graph().to_wg_text().unwrap());
+    }
+    for_rustnn.graph() != webnn_wg::check(&text).unwrap().graph()
+}
+
 #[test]
 fn a_rewrite_for_rustnn_gives_the_numbers_of_the_original() {
-    let operators =
-        |checked: &Checked| Vec::from_iter(checked.graph().nodes.iter().map(|n| n.op.clone()));
-    let mut rewritten = BTreeSet::new();
-    for (seed, graph) in graphs(20, 1, Data::Tame).chain(graphs(3, 3, Data::Tame)) {
-        let text = graph.text();
-        let Ok(for_rustnn) = check_with(&text, &Options::new().target("rustnn-0.6")) else {
-            continue;
-        };
-        let outputs = reference::run(for_rustnn.graph(), &graph.feed()).unwrap();
-        if let Verdict::Differs(how) = graph.judge(&outputs) {
-            panic!("seed {seed}: {how}\n{text}\n{}", for_rustnn.graph().to_wg_text().unwrap());
-        }
-        if let [node] = &graph.nodes[..]
-            && !operators(&for_rustnn).iter().all(|op| op == node.op || op == "identity")
-        {
-            rewritten.insert(node.op);
-        }
+    const WITH_REWRITES: &str = "argMax argMin averagePool2d cast clamp convTranspose2d cumulativeSum \
+        dequantizeLinear globalMaxPool gru gruCell l2Pool2d layerNormalization lstm lstmCell maxPool2d pad \
+        prelu quantizeLinear reduceL1 reduceLogSumExp reduceMax reduceMin reduceProduct reduceSum \
+        reduceSumSquare resample2d scatterElements softplus sub transpose triangular unsqueeze where";
+    for op in WITH_REWRITES.split(' ') {
+        let rewritten = (0..60).filter(|&seed| is_rewritten(seed, &drawn::draw(seed, op, 1, Data::Tame)));
+        assert!(rewritten.count() > 0, "{op}");
     }
-    println!("{rewritten:?}");
+    let chains = graphs(4, 3, Data::Tame).filter(|(seed, graph)| is_rewritten(*seed, graph));
+    assert!(chains.count() > 50);
 }
 
 /// `tools/differential` computes each node again, from its operands and its options as written.

@@ -1,6 +1,7 @@
 //! Prints the tables of `docs/performance.md`, which has the method.
 
 mod build_time;
+mod engines;
 mod first_build;
 mod literals;
 mod run_time;
@@ -34,6 +35,7 @@ const SECTIONS: &[Section] = &[
         title: "Runaway programs",
         measure: runaway::against_the_largest_graph,
     },
+    Section { name: "reference", title: "The reference engine", measure: engines::reference },
     Section { name: "cold", title: "First build", measure: first_build::against_peers },
     Section { name: "profiles", title: "Profile settings", measure: first_build::profiles },
     Section { name: "wasm", title: "WebAssembly", measure: wasm::size },
