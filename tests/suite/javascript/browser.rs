@@ -13,6 +13,7 @@ pub struct Job {
 enum Expected {
     AnyOutputs,
     Outputs(Value),
+    OtherOutputs(Value),
     /// Part of the message.
     Error(&'static str),
 }
@@ -34,6 +35,10 @@ impl Job {
         Self { expected: Expected::Outputs(outputs), ..self }
     }
 
+    pub fn not_giving(self, outputs: Value) -> Self {
+        Self { expected: Expected::OtherOutputs(outputs), ..self }
+    }
+
     pub fn throwing(self, message: &'static str) -> Self {
         Self { expected: Expected::Error(message), ..self }
     }
@@ -44,6 +49,10 @@ impl Job {
             Expected::Outputs(outputs) => {
                 (is_close(&answer["outputs"], outputs), outputs.to_string())
             }
+            Expected::OtherOutputs(outputs) => (
+                answer["outputs"].is_object() && !is_close(&answer["outputs"], outputs),
+                format!("something other than {outputs}"),
+            ),
             Expected::Error(part) => (
                 answer["error"].as_str().is_some_and(|error| error.contains(part)),
                 part.to_string(),

@@ -1,6 +1,6 @@
 //! What `to_js` writes. The ignored tests run it in Chromium; see `.ci/steps/55-javascript`.
 
-mod browser;
+pub mod browser;
 mod weights;
 
 use std::collections::HashSet;

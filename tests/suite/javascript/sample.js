@@ -41,8 +41,8 @@ export async function build(context, weights) {
   }); // f32[1, 1, 2, 2]
   const y = builder.reshape(class_1, [2, 2], { label: "y" }); // f32[2, 2]
   const limited = builder.clamp(ids, { maxValue: 9007199254740993n, label: "limited" }); // i64[2]
+  const ids_1 = builder.identity(ids, { label: "ids" }); // i64[2]
 
-  const ids_1 = builder.identity(ids, { label: "ids" });
   const graph = await builder.build({ y, limited, ids: ids_1 });
   return { graph, inputs, outputs };
 }

@@ -1,6 +1,7 @@
 //! Graphs under the setting `target`.
 
 mod rustnn;
+mod unportable;
 
 use std::fs;
 use std::io::Write;
@@ -227,7 +228,9 @@ fn boundaries() -> Vec<(bool, String)> {
         let (consts, inputs): (Vec<_>, Vec<_>) =
             declared.split_inclusive(';').partition(|item| item.contains('@'));
         let with = |line: &str| {
-            (line.starts_with('+'), graph(&inputs.concat(), &consts.concat(), &line[2..]))
+            let text = graph(&inputs.concat(), &consts.concat(), &line[2..]);
+            let outputs = if line.contains(" out = ") { "{ y; out; }" } else { "{ y; }" };
+            (line.starts_with('+'), text.replace("{ y; }", outputs))
         };
         graphs.extend(lines.lines().map(with));
     }
@@ -272,7 +275,7 @@ fn the_browser_has_those_boundaries() {
 #[test]
 #[ignore = "needs the output of tools/chromium/sample.mjs"]
 fn seeded_graphs_get_the_browsers_verdict() {
-    let (mut all, mut built, mut agreed) = (0, 0, 0);
+    let (mut all, mut built, mut missed, mut falsely_refused) = (0, 0, 0, 0);
     for line in json_lines(&fs::read_to_string(path_in("WG_SAMPLE")).unwrap()) {
         let graph: GraphJson = serde_json::from_value(line["graph"].clone()).unwrap();
         let Ok(valid) = graph.check() else {
@@ -281,11 +284,15 @@ fn seeded_graphs_get_the_browsers_verdict() {
         let (builds, text) = (line["builds"] == true, valid.graph().to_wg_text().unwrap());
         let ours = under(CHROMIUM, &text).map(drop);
         (all, built) = (all + 1, built + usize::from(builds));
-        match ours.is_ok() == builds {
-            true => agreed += 1,
-            false => println!("builds: {builds}, but the verdict is {ours:?}\n{text}"),
+        if ours.is_ok() != builds {
+            *if builds { &mut falsely_refused } else { &mut missed } += 1;
+            println!("builds: {builds}, but the verdict is {ours:?}\n{text}");
         }
     }
-    println!("{agreed} of {all} agree; the browser builds {built}");
-    assert!(agreed * 200 >= all * 199 && all / 20 < built && built < all - all / 20);
+    let refused = all - built;
+    println!(
+        "Of {all} valid graphs the browser refuses {refused}. \
+         The target passes {missed} of those, and refuses {falsely_refused} others."
+    );
+    assert!(missed * 200 <= all && falsely_refused == 0 && all / 20 < built.min(refused));
 }

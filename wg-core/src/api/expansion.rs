@@ -16,10 +16,10 @@ use crate::model::{Case, GraphJson, Tensors};
 ///
 /// Only if this crate refuses a graph that it wrote itself.
 pub fn recheck(graph: GraphJson, cases: fn() -> Vec<Case>, text: &str, bytes: &[u8]) -> Checked {
-    let (Terms { allowed, targets }, assertions, manifest_offsets) = decode_recheck(text, bytes);
+    let (Terms { allowed, targets }, assertions, whereabouts) = decode_recheck(text, bytes);
     let mut draft = Draft::from(graph);
     draft.hints.assertions = assertions;
-    draft.manifest_offsets = manifest_offsets;
+    draft.whereabouts = whereabouts;
     let targets = targets.iter().map(|(name, dump)| target(name, dump.as_deref()));
     let targets = targets.collect::<Result<_, _>>().expect("the targets were read at build time");
     let pipeline = Pipeline { allowed, targets, is_derived: true, ..Pipeline::default() };

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::graph::{Assertion, Graph};
+use crate::graph::{Assertion, Graph, Whereabouts};
 use crate::model::GraphJson;
 use crate::types::Symbols;
 
@@ -12,7 +12,7 @@ pub(crate) struct Draft {
     /// What is known of the sizes from the graph that this one was made from.
     pub symbols: Symbols,
     /// As that graph has them.
-    pub manifest_offsets: BTreeMap<String, u64>,
+    pub whereabouts: BTreeMap<String, Whereabouts>,
 }
 
 #[derive(Default)]
@@ -23,8 +23,8 @@ pub(crate) struct Hints {
 
 impl From<GraphJson> for Draft {
     fn from(graph: GraphJson) -> Self {
-        let (hints, symbols, manifest_offsets) = Default::default();
-        Self { graph, hints, symbols, manifest_offsets }
+        let (hints, symbols, whereabouts) = Default::default();
+        Self { graph, hints, symbols, whereabouts }
     }
 }
 
@@ -37,6 +37,6 @@ impl Draft {
                 hints.assertions.insert(value.name.to_string(), (**assertion).clone());
             }
         }
-        Self { graph, hints, symbols, manifest_offsets: old.manifest_offsets.clone() }
+        Self { graph, hints, symbols, whereabouts: old.whereabouts.clone() }
     }
 }

@@ -13,7 +13,7 @@ use crate::ops;
 use crate::source::{Origin, Part, Place};
 
 pub(crate) fn build(draft: Draft, mode: Mode, report: Report, items: &mut dyn Provenance) -> Built {
-    let Draft { graph, hints, symbols, manifest_offsets } = draft;
+    let Draft { graph, hints, symbols, whereabouts } = draft;
     let mut builder = Builder::new(&graph, items.origin(Item::Version), mode, report);
     builder.inherit(symbols);
     let values = graph.inputs.len() + graph.consts.len() + graph.nodes.len();
@@ -41,7 +41,7 @@ pub(crate) fn build(draft: Draft, mode: Mode, report: Report, items: &mut dyn Pr
         adder.builder.output(name, value, id, origin);
     }
     let (mut graph, report) = adder.builder.finish();
-    graph.manifest_offsets = manifest_offsets;
+    graph.whereabouts = whereabouts;
     Built { graph, report, outputs_block: items.origin(Item::Outputs), is_whole: true }
 }
 

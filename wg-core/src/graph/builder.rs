@@ -63,7 +63,7 @@ impl Builder {
             nodes: Vec::new(),
             outputs: Vec::new(),
             symbols: Symbols::default(),
-            manifest_offsets: BTreeMap::new(),
+            whereabouts: BTreeMap::new(),
             names: HashMap::new(),
             uses: OnceLock::new(),
         };

@@ -21,7 +21,7 @@ pub(crate) use assertion::Assertion;
 pub(crate) use builder::{Builder, Lookup, Mode, Naming};
 pub(crate) use calls::{CheckedCall, Use};
 pub(crate) use needed::Needed;
-pub(crate) use standard_call::Call;
+pub(crate) use standard_call::{Call, Port};
 pub(crate) use uses::Uses;
 
 use crate::model::GraphJson;
@@ -40,11 +40,20 @@ pub(crate) struct Graph {
     pub nodes: Vec<TypedNode>,
     pub outputs: Vec<Output>,
     pub symbols: Symbols,
-    /// Where each constant starts in the `.weights` file, if a manifest was checked.
-    pub manifest_offsets: BTreeMap<String, u64>,
+    /// By the name in `@weights`.
+    pub whereabouts: BTreeMap<String, Whereabouts>,
     /// `None` for a name whose definition was refused, or that has two.
     names: HashMap<Arc<str>, Option<ValueId>>,
     uses: OnceLock<Uses>,
+}
+
+/// What a manifest or an index said of a tensor, and the files with the bytes do not tell a loader.
+#[derive(Clone)]
+pub(crate) enum Whereabouts {
+    /// Where it starts in the `.weights` file.
+    Offset(u64),
+    /// The shards hold tensors that the index does not name, so its name alone may find another.
+    Shard { stored_as: String, header_hash: u32 },
 }
 
 /// An index into `Graph::values`.

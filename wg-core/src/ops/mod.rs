@@ -25,7 +25,7 @@ pub(crate) use authoring::{Content, ScalarType, with_sign};
 pub(crate) use bind::{Binding, Context, Site, Used, apply, read_respelled};
 pub(crate) use bound::{Argument, Arguments};
 pub(crate) use call::{Label, Tensor};
-pub(crate) use entry::{Op, Param, Purpose};
+pub(crate) use entry::{Op, Purpose};
 pub(crate) use hints::{ASSERT_TYPE, unknown_op};
 pub(crate) use standard::Standard;
 

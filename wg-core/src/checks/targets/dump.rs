@@ -56,10 +56,12 @@ pub(super) fn has_part(op: &Op, name: &str) -> bool {
 }
 
 fn operator(op: &Op, value: &Value) -> Result<Entry, String> {
-    let parts = object(value, &Quoted(op.name).to_string())?.iter();
-    let named: Vec<_> = (parts.filter(|(role, _)| has_part(op, role)))
-        .map(|(role, value)| Ok((role.clone(), limit(value, &format!("{}.{role}", op.name))?)))
-        .collect::<Result<_, String>>()?;
+    let mut named = Vec::new();
+    for (role, value) in object(value, &Quoted(op.name).to_string())? {
+        if has_part(op, role) {
+            named.push((role.clone(), limit(value, &format!("{}.{role}", op.name))?));
+        }
+    }
     match named.is_empty() {
         true => Err(format!("`{}` has none of that operator's operands", op.name)),
         false => Ok(Entry { named, others: None }),
@@ -68,24 +70,24 @@ fn operator(op: &Op, value: &Value) -> Result<Entry, String> {
 
 fn limit(value: &Value, path: &str) -> Result<Limit, String> {
     let fields = object(value, &format!("`{path}`"))?;
-    let listed = fields.get("dataTypes").and_then(Value::as_array);
-    let names =
-        listed.and_then(|names| names.iter().map(Value::as_str).collect::<Option<Vec<_>>>());
-    let names = names.ok_or_else(|| format!("`{path}.dataTypes` must be a list of strings"))?;
-    let is_listed = |ty: &DataType| names.contains(&ty.long_name());
-    let data_types = DataType::ALL.into_iter().filter(is_listed).collect();
-
+    let not_names = || format!("`{path}.dataTypes` must be a list of strings");
+    let mut limit = Limit::EMPTY;
+    for name in fields.get("dataTypes").and_then(Value::as_array).ok_or_else(not_names)? {
+        if let Some(data_type) = DataType::from_long_name(name.as_str().ok_or_else(not_names)?) {
+            limit.add(data_type);
+        }
+    }
     // Older browsers give no ranks.
-    let Some(range) = fields.get("rankRange") else {
-        return Ok(Limit { data_types, ranks: 0..=usize::MAX });
-    };
-    let end = |key| {
-        let rank = whole(&range[key], &format!("{path}.rankRange.{key}"))?;
-        Ok::<_, String>(usize::try_from(rank).unwrap_or(usize::MAX))
-    };
-    match end("min")?..=end("max")? {
-        ranks if ranks.is_empty() => Err(format!("`{path}.rankRange` has `min` above `max`")),
-        ranks => Ok(Limit { data_types, ranks }),
+    if let Some(range) = fields.get("rankRange") {
+        let end = |key| {
+            let rank = whole(&range[key], &format!("{path}.rankRange.{key}"))?;
+            Ok::<_, String>(usize::try_from(rank).unwrap_or(usize::MAX))
+        };
+        (limit.least_rank, limit.most_rank) = (end("min")?, end("max")?);
+    }
+    match limit.least_rank <= limit.most_rank {
+        true => Ok(limit),
+        false => Err(format!("`{path}.rankRange` has `min` above `max`")),
     }
 }
 

@@ -1,7 +1,6 @@
 //! The data types and ranks that an implementation takes, as `opSupportLimits()` lists them.
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 
 use crate::model::DataType;
 
@@ -31,16 +30,47 @@ pub(super) struct Entry {
     pub others: Option<Limit>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Limit {
-    pub data_types: Vec<DataType>,
-    pub ranks: RangeInclusive<usize>,
+    /// A bit for each.
+    data_types: u16,
+    pub least_rank: usize,
+    pub most_rank: usize,
+}
+
+impl Limit {
+    /// What allows everything.
+    pub(super) const NONE: Self =
+        Self { data_types: u16::MAX, least_rank: 0, most_rank: usize::MAX };
+    /// Of no data type yet, and any rank.
+    pub(super) const EMPTY: Self = Self { data_types: 0, ..Self::NONE };
+
+    pub(super) fn add(&mut self, data_type: DataType) {
+        self.data_types |= 1 << data_type as u16;
+    }
+
+    pub(super) fn takes(self, data_type: DataType) -> bool {
+        self.data_types & (1 << data_type as u16) != 0
+    }
+
+    pub(super) fn takes_any(self) -> bool {
+        self.data_types != 0
+    }
+
+    /// What both allow.
+    pub(super) fn and(self, other: Self) -> Self {
+        Self {
+            data_types: self.data_types & other.data_types,
+            least_rank: self.least_rank.max(other.least_rank),
+            most_rank: self.most_rank.min(other.most_rank),
+        }
+    }
 }
 
 impl Entry {
-    pub(super) fn limit(&self, role: &str) -> Option<&Limit> {
+    pub(super) fn limit(&self, role: &str) -> Option<Limit> {
         let named = self.named.iter().find(|(name, _)| name == role);
-        named.map(|(_, limit)| limit).or(self.others.as_ref())
+        named.map(|(_, limit)| *limit).or(self.others)
     }
 }
 
@@ -51,16 +81,24 @@ impl Limits {
     /// and ranks of their operands and results, and then any exceptions by name.
     pub(super) fn built_in(table: &str) -> Self {
         let mut entries = HashMap::new();
-        for line in table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-            let mut clauses = line.split("; ").map(|text| clause(text).expect("a built-in table"));
-            let Some((operators, others)) = clauses.next() else {
+        for line in table.lines() {
+            if line.is_empty() || line.starts_with('#') {
                 continue;
-            };
-            let named = clauses.flat_map(|(roles, limit)| {
-                roles.split(' ').map(move |role| (role.to_owned(), limit.clone()))
-            });
-            let entry = Entry { named: named.collect(), others: Some(others) };
-            entries.extend(operators.split(' ').map(|name| (name.to_owned(), entry.clone())));
+            }
+            let (mut operators, mut entry) = ("", Entry::default());
+            for text in line.split(';') {
+                let (names, limit) = clause(text.trim_start()).expect("a built-in table");
+                if entry.others.is_none() {
+                    (operators, entry.others) = (names, Some(limit));
+                    continue;
+                }
+                for role in names.split(' ') {
+                    entry.named.push((role.to_owned(), limit));
+                }
+            }
+            for name in operators.split(' ') {
+                entries.insert(name.to_owned(), entry.clone());
+            }
         }
         Self { entries, max_bytes: None }
     }
@@ -70,8 +108,12 @@ fn clause(text: &str) -> Option<(&str, Limit)> {
     let (names, limit) = text.split_once(": ")?;
     let (data_types, ranks) = limit.rsplit_once(' ')?;
     let (least, most) = ranks.split_once('-').unwrap_or((ranks, ranks));
-    let data_types = data_types.split(' ').map(DataType::from_short_name).collect::<Option<_>>()?;
-    Some((names, Limit { data_types, ranks: least.parse().ok()?..=most.parse().ok()? }))
+    let mut limit =
+        Limit { least_rank: least.parse().ok()?, most_rank: most.parse().ok()?, ..Limit::EMPTY };
+    for name in data_types.split(' ') {
+        limit.add(DataType::from_short_name(name)?);
+    }
+    Some((names, limit))
 }
 
 #[cfg(test)]
@@ -104,14 +146,10 @@ mod tests {
         let dumped = dump::read(&json).unwrap();
         assert_eq!(built_in.max_bytes, dumped.max_bytes);
         assert_eq!(built_in.entries.len(), dumped.entries.len());
-        let sorted = |limit: &Limit| {
-            (DataType::ALL.map(|ty| limit.data_types.contains(&ty)), limit.ranks.clone())
-        };
         for (name, entry) in &dumped.entries {
             let roles = entry.named.iter().map(|(role, _)| role.as_str());
             for role in roles.chain(entry.others.as_ref().map(|_| "")) {
-                let [ours, theirs] =
-                    [&built_in.entries[name], entry].map(|e| e.limit(role).map(sorted));
+                let [ours, theirs] = [&built_in.entries[name], entry].map(|e| e.limit(role));
                 assert_eq!(ours, theirs, "{name} {role}");
             }
         }

@@ -1,16 +1,17 @@
 //! Holds a valid graph to what one implementation can run.
 
-mod call;
 mod chromium;
+mod core_ml;
 mod dump;
 mod fact;
 mod limits;
+mod measures;
+mod slide;
 mod tensors;
 
 use std::sync::{Arc, LazyLock};
 
-use call::Surroundings;
-use fact::Fact;
+use chromium::Lowering;
 use limits::Limits;
 
 use crate::diagnostic::{Code, Diagnostic, Quoted, Report, clip, list};
@@ -31,7 +32,11 @@ pub(crate) struct Target {
 
 #[derive(Clone)]
 enum Kind {
-    Browser { tables: Vec<Arc<Limits>>, facts: &'static [&'static [Fact]] },
+    Browser {
+        tables: Vec<Arc<Limits>>,
+        /// Whether what Chromium does beyond its table counts too.
+        has_chromium: bool,
+    },
     Rustnn,
 }
 
@@ -39,7 +44,7 @@ impl Target {
     pub(crate) fn built_in(name: &str) -> Option<Self> {
         static REQUIRED: LazyLock<Arc<Limits>> =
             LazyLock::new(|| Arc::new(Limits::built_in(include_str!("required.limits"))));
-        let browser = |tables| Kind::Browser { tables, facts: chromium::FACTS };
+        let browser = |tables| Kind::Browser { tables, has_chromium: true };
         let kind = match name {
             // A graph that the one shipping browser refuses is not portable, whatever is required.
             PORTABLE => browser(vec![REQUIRED.clone(), chromium::LIMITS.clone()]),
@@ -60,31 +65,53 @@ impl Target {
             let message = format!("{} is not a table of limits: {why}", Quoted(name));
             Diagnostic::new(Code::InvalidSetting, message).advise(dump::HOW_TO_MAKE)
         })?;
-        let kind = Kind::Browser { tables: vec![Arc::new(limits)], facts: &[] };
+        let kind = Kind::Browser { tables: vec![Arc::new(limits)], has_chromium: false };
         Ok(Self { name: name.to_owned(), kind })
     }
 }
 
 /// `graph` has no errors.
 pub(crate) fn check(graph: &Graph, targets: &[Target], report: &mut Report) {
-    let mut surroundings = None;
+    let (mut lowering, mut is_portable) = (None, false);
     for Target { name, kind } in targets {
-        let Kind::Browser { tables, facts } = kind else {
+        let Kind::Browser { tables, has_chromium } = kind else {
             continue;
         };
-        let surroundings = surroundings.get_or_insert_with(|| Surroundings::new(graph));
+        is_portable |= name == PORTABLE;
+        let lowering = has_chromium.then(|| &*lowering.get_or_insert_with(|| Lowering::of(graph)));
         let mut judge = tensors::Judge::new(graph, name, tables);
         judge.declarations(report);
         for id in (0..graph.nodes.len()).map(NodeId) {
             if judge.node(id, report)
-                && let Some(call) = surroundings.call(id)
-                && let Some(error) =
-                    facts.iter().copied().flatten().find_map(|f| f.judge(&call, name))
+                && let Some(lowering) = lowering
+                && let Some(call) = graph.call(id)
+                && let Some(error) = fact::judge(chromium::FACTS, &call, lowering, name)
             {
                 report.add(error);
             }
         }
         judge.outputs(report);
+    }
+    if let Some(lowering) = &lowering
+        && !report.has_errors()
+    {
+        warn_unportable(graph, lowering, is_portable, report);
+    }
+}
+
+/// These warnings name no target, and come once however many targets there are.
+fn warn_unportable(graph: &Graph, lowering: &Lowering, is_portable: bool, report: &mut Report) {
+    let on_a_mac = if is_portable { core_ml::FACTS } else { &[] };
+    if is_portable {
+        core_ml::warn_of_ports(graph, lowering, report);
+    }
+    for id in (0..graph.nodes.len()).map(NodeId) {
+        let Some(call) = graph.call(id) else { continue };
+        for facts in [chromium::OTHER_NUMBERS, on_a_mac] {
+            if let Some(warning) = fact::judge(&[facts], &call, lowering, PORTABLE) {
+                report.add(warning);
+            }
+        }
     }
 }
 
@@ -107,18 +134,12 @@ pub(crate) fn warn_of_dynamic_sizes(graph: &Graph, targets: &[Target], report: &
     }
 }
 
-/// The error for one of a node's parts. `what` is what the target does not support.
-fn unsupported(
-    graph: &Graph,
-    node: NodeId,
-    part: Part<'static>,
-    target: &str,
-    what: &str,
-) -> Diagnostic {
-    let error = lacks(target, what).at(graph[node].origin.part(part));
+/// Puts a diagnostic at one of a node's parts, under the operator as it was written.
+fn about(said: Diagnostic, graph: &Graph, node: NodeId, part: Part<'static>) -> Diagnostic {
+    let said = said.at(graph[node].origin.part(part));
     match graph.json.nodes[node.0].op.as_str() {
-        "" => error,
-        op => error.about(clip(op)),
+        "" => said,
+        op => said.about(clip(op)),
     }
 }
 

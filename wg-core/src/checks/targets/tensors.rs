@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::limits::{CONSTANT, CONVERSION, INPUT, Limit, Limits, MAY_GIVE_SCALARS, OUTPUT};
-use super::{lacks, unsupported};
+use super::{about, lacks};
 use crate::diagnostic::{Diagnostic, Quoted, Report, one_of};
-use crate::graph::{Definition, Graph, NodeId, ValueId};
+use crate::graph::{Definition, Graph, NodeId, Port, ValueId, plan};
 use crate::model::DataType;
-use crate::ops::{self, Argument, Arguments, Standard};
+use crate::ops::{self, Argument, Arguments};
 use crate::source::{Part, Place};
 use crate::types::TensorType;
 
@@ -15,6 +15,7 @@ pub(super) struct Judge<'a> {
     graph: &'a Graph,
     target: &'a str,
     tables: &'a [Arc<Limits>],
+    max_bytes: u64,
     /// For each value, whether an error has been given for its type or for one that it inherits.
     /// One `i64` input then gives one error, and not one for each node that it flows through.
     is_refused: Vec<bool>,
@@ -37,7 +38,11 @@ struct Miss {
 
 impl<'a> Judge<'a> {
     pub(super) fn new(graph: &'a Graph, target: &'a str, tables: &'a [Arc<Limits>]) -> Self {
-        Self { graph, target, tables, is_refused: vec![false; graph.values.len()] }
+        let mut max_bytes = u64::MAX;
+        for table in tables {
+            max_bytes = table.max_bytes.unwrap_or(max_bytes).min(max_bytes);
+        }
+        Self { graph, target, tables, max_bytes, is_refused: vec![false; graph.values.len()] }
     }
 
     pub(super) fn declarations(&mut self, report: &mut Report) {
@@ -74,8 +79,12 @@ impl<'a> Judge<'a> {
         let Err(error) = self.judge_node(id) else {
             return true;
         };
-        error.into_iter().for_each(|error| report.add(error));
-        self.graph[id].results().for_each(|result| self.is_refused[result.0] = true);
+        if let Some(error) = error {
+            report.add(error);
+        }
+        for result in self.graph[id].results() {
+            self.is_refused[result.0] = true;
+        }
         false
     }
 
@@ -84,43 +93,42 @@ impl<'a> Judge<'a> {
         let (graph, node) = (self.graph, &self.graph[id]);
         let error = |part, Miss { what, help }, subject: &str, ty: &TensorType| {
             let what = format!("{what} for {subject}, which is {ty}");
-            unsupported(graph, id, part, self.target, &what).advise(help)
+            about(lacks(self.target, &what), graph, id, part).advise(help)
         };
-        let results = node.results().filter_map(|result| graph[result].ty.as_ref());
-        let (arguments, zeros) = match graph.standard(node) {
-            Some(Standard::Call { arguments, zeros }) => (arguments, zeros),
-            Some(Standard::Sizes(_)) => {
-                return results.into_iter().try_for_each(|ty| {
-                    let miss =
-                        self.miss(&Slot { entry: CONSTANT, role: "", ty, is_operand: false });
-                    miss.map_or(Ok(()), |miss| {
-                        Err(Some(error(Part::Whole, miss, "the result", ty)))
-                    })
-                });
+        let Some(call) = graph.call(id) else {
+            let written = &graph.json.nodes[id.0].op;
+            if ops::find(written).is_none() {
+                return self.require_entry(id, written);
             }
-            None => {
-                let written = &graph.json.nodes[id.0].op;
-                return ops::find(written)
-                    .map_or_else(|| self.require_entry(id, written), |_| Ok(()));
+            // The result of `shape` is a constant in a browser.
+            if let Some(result) = node.results().next()
+                && plan::is_shape(graph, result)
+                && let Some(ty) = &graph[result].ty
+                && let Some(miss) =
+                    self.miss(&Slot { entry: CONSTANT, role: "", ty, is_operand: false })
+            {
+                return Err(Some(error(Part::Whole, miss, "the result", ty)));
             }
+            return Ok(());
         };
-        let entry = arguments.op.name;
+        let entry = call.op.name;
         self.require_entry(id, entry)?;
 
-        let written = node.operands.iter().filter_map(|operand| {
-            let is_refused = self.is_refused[operand.value.0];
-            Some((operand.role?, graph[operand.value].ty.as_ref()?, operand.part, is_refused))
-        });
-        let implied = zeros.iter().map(|(role, ty)| (*role, ty, Part::Whole, false));
-        for (role, ty, part, is_refused) in written.chain(implied) {
+        for (role, Port { value, ty, part }) in call.operands() {
             if let Some(miss) = self.miss(&Slot { entry, role, ty, is_operand: true }) {
-                return Err((!is_refused).then(|| error(part, miss, &format!("`{role}`"), ty)));
+                let is_new = !self.is_refused[value.0];
+                return Err(is_new.then(|| error(part, miss, &format!("`{role}`"), ty)));
             }
         }
-        for (index, ty) in results.enumerate() {
-            let role = arguments.op.result_name(index);
+        if let Some((role, ty)) = call.zeros()
+            && let Some(miss) = self.miss(&Slot { entry, role, ty, is_operand: true })
+        {
+            return Err(Some(error(Part::Whole, miss, &format!("`{role}`"), ty)));
+        }
+        for (index, Port { ty, .. }) in call.results().enumerate() {
+            let role = call.op.result_name(index);
             if let Some(miss) = self.miss(&Slot { entry, role, ty, is_operand: false }) {
-                return Err(Some(error(deciding_option(&arguments), miss, "the result", ty)));
+                return Err(Some(error(deciding_option(&call), miss, "the result", ty)));
             }
         }
         Ok(())
@@ -130,40 +138,37 @@ impl<'a> Judge<'a> {
         // A browser also says that it lacks an operator by listing no data type for it.
         let has = |table: &Arc<Limits>| {
             let entry = table.entries.get(name);
-            entry.is_some_and(|entry| {
-                entry.named.iter().all(|(_, limit)| !limit.data_types.is_empty())
-            })
+            entry.is_some_and(|entry| entry.named.iter().all(|(_, limit)| limit.takes_any()))
         };
         if self.tables.iter().all(has) {
             return Ok(());
         }
-        let error = unsupported(
-            self.graph,
-            id,
-            Part::Op,
-            self.target,
-            &format!("the operator {}", Quoted(name)),
-        );
-        Err(Some(error.advise("compute it with other operators")))
+        let error = lacks(self.target, &format!("the operator {}", Quoted(name)));
+        Err(Some(about(error, self.graph, id, Part::Op).advise("compute it with other operators")))
     }
 
-    fn limits(&self, entry: &str, role: &str) -> impl Iterator<Item = &Limit> {
-        self.tables.iter().filter_map(move |table| table.entries.get(entry)?.limit(role))
+    /// The data types and ranks that every table allows.
+    fn limit(&self, entry: &str, role: &str) -> Limit {
+        let mut all = Limit::NONE;
+        for table in self.tables {
+            if let Some(limit) = table.entries.get(entry).and_then(|entry| entry.limit(role)) {
+                all = all.and(limit);
+            }
+        }
+        all
     }
 
     fn takes(&self, entry: &str, role: &str, data_type: DataType) -> bool {
-        self.limits(entry, role).all(|limit| limit.data_types.contains(&data_type))
+        self.limit(entry, role).takes(data_type)
     }
 
     fn miss(&self, slot: &Slot) -> Option<Miss> {
         let &Slot { entry, role, ty, is_operand } = slot;
-        if !self.takes(entry, role, ty.data_type) {
+        let limit = self.limit(entry, role);
+        if !limit.takes(ty.data_type) {
             return Some(Miss { what: ty.data_type.to_string(), help: self.other_data_type(slot) });
         }
-        let (mut least, most) =
-            self.limits(entry, role).fold((0, usize::MAX), |(least, most), limit| {
-                (least.max(*limit.ranks.start()), most.min(*limit.ranks.end()))
-            });
+        let Limit { least_rank: mut least, most_rank: most, .. } = limit;
         if !is_operand && MAY_GIVE_SCALARS.contains(&entry) {
             least = 0;
         }
@@ -175,7 +180,7 @@ impl<'a> Judge<'a> {
             let help = format!("it supports ranks from {least} to {most} there; {way_round}");
             return Some(Miss { what: format!("rank {}", ty.rank()), help });
         }
-        let most = self.tables.iter().filter_map(|table| table.max_bytes).min()?;
+        let most = self.max_bytes;
         let bytes = ty.data_type.byte_length(&ty.max_shape());
         (bytes > most).then(|| Miss {
             what: format!("{bytes} bytes"),
@@ -186,8 +191,8 @@ impl<'a> Judge<'a> {
     }
 
     fn other_data_type(&self, &Slot { entry, role, ty, is_operand }: &Slot) -> String {
-        let taken =
-            Vec::from_iter(DataType::ALL.into_iter().filter(|&t| self.takes(entry, role, t)));
+        let mut taken = DataType::ALL.to_vec();
+        taken.retain(|&other| self.takes(entry, role, other));
         let is_integer = |ty: DataType| ty.integer_range().is_some();
         let usual = if is_integer(ty.data_type) { DataType::Int32 } else { DataType::Float32 };
         let Some(&nearest) = taken.iter().find(|&&t| t == usual).or(taken.first()) else {

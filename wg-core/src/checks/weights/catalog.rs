@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::Extent;
 use crate::diagnostic::{Code, Diagnostic, Quoted, Speller, clip, list};
+use crate::graph::Whereabouts;
 use crate::model::ConstDecl;
 use crate::model::{DataType, element_count};
 use crate::types::TensorType;
@@ -19,6 +20,7 @@ pub(crate) struct Catalog {
     homes: BTreeMap<String, usize>,
     /// The stored names that differ from their normal form, under that form.
     by_normal_name: HashMap<String, Vec<String>>,
+    has_strays: bool,
 }
 
 /// The tensors whose bytes are in one file.
@@ -27,6 +29,10 @@ pub(crate) struct Listing {
     pub(super) file: String,
     pub(super) tensors: BTreeMap<String, Entry>,
     pub(super) packing: Packing,
+    /// What a loader knows a shard by, since it is not told the files' names.
+    pub(super) header_hash: u32,
+    /// Whether the shard has tensors that the index does not put in it.
+    pub(super) has_strays: bool,
     /// What is wrong with the file, though its tensors can be read.
     pub(super) warnings: Vec<Diagnostic>,
 }
@@ -104,11 +110,18 @@ impl Catalog {
                 }
             }
         }
-        Self { name: name.to_owned(), listings, homes, by_normal_name }
+        let has_strays = listings.iter().any(|listing| listing.has_strays);
+        Self { name: name.to_owned(), listings, homes, by_normal_name, has_strays }
     }
 
-    pub(super) fn is_manifest(&self) -> bool {
-        self.listings.iter().any(|listing| listing.packing == Packing::Native)
+    /// `None` if a loader finds the tensor by its name.
+    pub(super) fn whereabouts(&self, stored: &Stored) -> Option<Whereabouts> {
+        let Stored { listing, name, entry, .. } = *stored;
+        if listing.packing == Packing::Native {
+            return Some(Whereabouts::Offset(entry.bytes.start));
+        }
+        let header_hash = listing.header_hash;
+        self.has_strays.then(|| Whereabouts::Shard { stored_as: name.to_owned(), header_hash })
     }
 
     pub(super) fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {

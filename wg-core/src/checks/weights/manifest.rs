@@ -50,8 +50,14 @@ pub(crate) fn read(text: &str, name: &str) -> Result<Listing, String> {
         let (shape, bytes) = (tensor.shape, tensor.byte_offset..end);
         tensors.insert(key, Entry { element, shape, bytes });
     }
-    let mut listing =
-        Listing { file: name.to_owned(), tensors, packing: Packing::Native, warnings: Vec::new() };
+    let mut listing = Listing {
+        file: name.to_owned(),
+        tensors,
+        packing: Packing::Native,
+        header_hash: 0,
+        has_strays: false,
+        warnings: Vec::new(),
+    };
     if let Some(fault) = overlap(&listing) {
         let advice = "tied weights have the same `byteOffset` and `byteLength`";
         listing.warnings.push(oddity(name, fault).advise(advice));

@@ -55,6 +55,9 @@ pub(crate) fn check(graph: &mut Graph, catalog: &Catalog, report: &mut Report) -
             continue;
         };
         read.insert(stored.name);
+        if let Some(whereabouts) = catalog.whereabouts(&stored) {
+            graph.whereabouts.insert(r#ref.clone(), whereabouts);
+        }
         match stored.fit(name, constant) {
             Ok(extent) => _ = extents.insert(name.clone(), extent),
             Err(error) => report.add(error.at(origin.part(Part::Type))),
@@ -65,10 +68,6 @@ pub(crate) fn check(graph: &mut Graph, catalog: &Catalog, report: &mut Report) -
     for (name, wanted, origin) in missing {
         let error = catalog.missing(name, wanted, &unread, &mut report.speller);
         report.add(error.at(origin.part(Part::Init)));
-    }
-    if catalog.is_manifest() {
-        let offsets = extents.iter().map(|(name, extent)| (name.clone(), extent.bytes.start));
-        graph.manifest_offsets = offsets.collect();
     }
     extents
 }

@@ -67,12 +67,26 @@ pub(crate) fn read(mut file: impl Read, length: u64, name: &str) -> Result<Listi
         tensors.insert(key, entry);
     }
     let packing = Packing::AsBytes { is_marked };
-    let mut listing = Listing { file: name.to_owned(), tensors, packing, warnings: Vec::new() };
+    let mut listing = Listing {
+        file: name.to_owned(),
+        tensors,
+        packing,
+        header_hash: hash(&header),
+        has_strays: false,
+        warnings: Vec::new(),
+    };
     let gap = first_gap(&listing, data_start..length)?;
     listing.check_ranges(length)?;
     let warn = |fault| oddity(name, fault).note("the usual safetensors reader refuses such a file");
     listing.warnings.extend(odd_type.into_iter().chain(gap).map(warn));
     Ok(listing)
+}
+
+/// FNV-1a, as in `emit/js/safetensors.js`.
+fn hash(header: &str) -> u32 {
+    header
+        .bytes()
+        .fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
 /// What the format has against a tensor's data type, or against its length for that type.

@@ -51,5 +51,6 @@ pub(crate) fn select(shard: &mut Listing, names: Vec<String>) -> Result<(), Stri
         })?;
         shard.tensors.insert(name, entry);
     }
+    shard.has_strays = !stored.is_empty();
     Ok(())
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::{PERIOD, Terms, tag};
 use crate::checks::weights::Extent;
 use crate::diagnostic::Code;
-use crate::graph::Assertion;
+use crate::graph::{Assertion, Whereabouts};
 use crate::model::{
     Case, ConstDecl, ConstInit, DataType, Dimension, DynamicDimension, GraphJson, Node,
     OperandDesc, Tensor, Tolerance,
@@ -36,12 +36,12 @@ pub fn decode_cases(text: &str, bytes: &[u8], weights: &[&[u8]]) -> Vec<Case> {
 pub(crate) fn decode_recheck(
     text: &str,
     bytes: &[u8],
-) -> (Terms, HashMap<String, Assertion>, BTreeMap<String, u64>) {
+) -> (Terms, HashMap<String, Assertion>, BTreeMap<String, Whereabouts>) {
     let mut reader = Reader { text, bytes, weights: &[] };
     let allowed = reader.list(|reader| Code::ALL[reader.length()]);
     let targets = reader.list(|reader| (reader.string(), reader.flag().then(|| reader.string())));
     let assertions = reader.named(Reader::assertion).into_iter().collect();
-    (Terms { allowed, targets }, assertions, reader.named(Reader::number))
+    (Terms { allowed, targets }, assertions, reader.named(Reader::whereabouts))
 }
 
 struct Reader<'a> {
@@ -150,6 +150,13 @@ impl<'a> Reader<'a> {
             data_type: self.data_type(),
             sizes: self.list(|reader| reader.flag().then(|| reader.dimension())),
             is_only_source: self.flag(),
+        }
+    }
+
+    fn whereabouts(&mut self) -> Whereabouts {
+        match self.flag() {
+            true => Whereabouts::Offset(self.number()),
+            false => Whereabouts::Shard { stored_as: self.string(), header_hash: self.size() },
         }
     }
 

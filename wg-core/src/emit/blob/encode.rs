@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::{PERIOD, Terms, tag};
 use crate::checks::suite::{StoredCase, Suite};
 use crate::checks::weights::{Extent, Extents};
-use crate::graph::Graph;
+use crate::graph::{Graph, Whereabouts};
 use crate::model::{ConstInit, Dimension, GraphJson, Node, Tensors, Tolerance};
 
 /// The two literals that stand for a graph.
@@ -64,10 +64,17 @@ impl Blob {
             }
             blob.flag(assertion.is_only_source);
         }
-        blob.length(graph.manifest_offsets.len());
-        for (name, &offset) in &graph.manifest_offsets {
+        blob.length(graph.whereabouts.len());
+        for (name, whereabouts) in &graph.whereabouts {
             blob.string(name);
-            blob.number(offset);
+            blob.flag(matches!(whereabouts, Whereabouts::Offset(_)));
+            match whereabouts {
+                Whereabouts::Offset(offset) => blob.number(*offset),
+                Whereabouts::Shard { stored_as, header_hash } => {
+                    blob.string(stored_as);
+                    blob.number((*header_hash).into());
+                }
+            }
         }
         blob
     }

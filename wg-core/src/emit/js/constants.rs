@@ -2,102 +2,88 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use wg_runtime::Value;
+use wg_runtime::plan::Data;
 
+use super::Writer;
 use super::literal::{WIDTH, array, array_type, descriptor, element, string};
-use super::{Helper, Writer};
-use crate::graph::{Definition, ValueId};
-use crate::model::{ConstDecl, ConstInit, DataType, Number, element_count};
-use crate::types::TensorType;
+use crate::graph::{Graph, Whereabouts};
+use crate::model::{DataType, Number};
 
 /// Nobody reads more, and base64 is shorter.
-const MOST_LISTED: u64 = 64;
+const MOST_LISTED: usize = 64;
 
-impl Writer<'_> {
-    pub(super) fn constants(&mut self) -> Vec<String> {
-        let plan = self.plan;
-        let statement = |id: ValueId| {
-            let (variable, name, ty) = (self.declare(id), &*plan.graph[id].name, plan.type_of(id));
-            let constant = &plan.graph.json.consts[name];
-            match &constant.init {
-                ConstInit::Weights { r#ref } => {
-                    format!("const {variable} = {};", self.weight(name, r#ref, constant))
-                }
-                ConstInit::InlineBytes { bytes } => inline(&variable, ty, &self.data(ty, bytes)),
-                ConstInit::Scalar { .. } => {
-                    let number = constant.scalar().expect("a checked scalar is a number");
-                    inline(&variable, ty, &filled(ty, number))
-                }
+impl Writer {
+    pub(super) fn constant(&mut self, constant: Value, data: &Data, graph: &Graph) {
+        let start = format!("const {} = ", self.declare(constant));
+        let elements = match data {
+            Data::Weights(name) => {
+                let found = weight(constant, name, graph.whereabouts.get(name));
+                return self.statement(&format!("{start}{found};"));
             }
+            Data::Bytes(bytes) => stored(constant, bytes),
+            Data::Fill(number) => filled(constant, *number),
         };
-        plan.needed(Definition::Constant).map(statement).collect()
-    }
-
-    fn weight(&mut self, name: &str, stored_as: &str, constant: &ConstDecl) -> String {
-        let ConstDecl { data_type, shape, .. } = constant;
-        let mut arguments = vec![string(stored_as), string(data_type.long_name()), array(shape)];
-        let offset = self.plan.graph.manifest_offsets.get(name);
-        if let Some(&offset) = offset {
-            arguments.extend([offset, data_type.byte_length(shape)].map(|bytes| bytes.to_string()));
-        }
-        self.helpers.insert(if offset.is_some() {
-            Helper::RawWeights
+        let (start, descriptor) = (start + "builder.constant(", descriptor(constant));
+        if start.len() + descriptor.len() + elements.len() + ", );".len() <= WIDTH {
+            self.statement(&format!("{start}{descriptor}, {elements});"));
         } else {
-            Helper::Safetensors
-        });
-        format!("weight({})", arguments.join(", "))
-    }
-
-    fn data(&mut self, ty: &TensorType, bytes: &[u8]) -> String {
-        let (item, length) = storage(ty);
-        let at = |index| Number::stored(bytes, item, index as usize);
-        let width = item.bits() as usize / 8;
-        if bytes.chunks(width).all(|other| other == &bytes[..width]) {
-            repeated(item, length, at(0))
-        } else if length <= MOST_LISTED {
-            elements(item, (0..length).map(at))
-        } else {
-            self.helpers.insert(Helper::Base64);
-            format!("fromBase64(\"{}\")", STANDARD.encode(bytes))
+            self.statement(&format!("{start}\n  {descriptor},\n  {elements},\n);"));
         }
     }
 }
 
-pub(super) fn inline(variable: &str, ty: &TensorType, data: &str) -> String {
-    let descriptor = descriptor(ty);
-    let line = format!("const {variable} = builder.constant({descriptor}, {data});");
-    match line.len() <= WIDTH {
-        true => line,
-        false => format!("const {variable} = builder.constant(\n  {descriptor},\n  {data},\n);"),
-    }
+/// A call of the function that `safetensors.js` or `manifest.js` gives.
+fn weight(constant: Value, name: &str, whereabouts: Option<&Whereabouts>) -> String {
+    let (data_type, shape) = (constant.data_type(), constant.shape());
+    let (name, place) = match whereabouts {
+        None => (name, String::new()),
+        Some(Whereabouts::Offset(offset)) => {
+            let (item, length) = storage(constant);
+            (name, format!(", {offset}, {}", length as u64 * u64::from(item.bits() / 8)))
+        }
+        Some(Whereabouts::Shard { stored_as, header_hash }) => {
+            (stored_as.as_str(), format!(", {header_hash:#x}"))
+        }
+    };
+    format!("weight({}, \"{}\", {shape:?}{place})", string(name), data_type.long_name())
 }
 
 /// The type and the length of the array that holds a tensor. 4-bit elements go two to a byte.
-fn storage(ty: &TensorType) -> (DataType, u64) {
-    let length = element_count(&ty.max_shape());
-    match ty.data_type.bits() {
-        4 => (DataType::Uint8, length.div_ceil(2)),
-        _ => (ty.data_type, length),
+fn storage(constant: Value) -> (DataType, usize) {
+    match constant.data_type().bits() {
+        4 => (DataType::Uint8, constant.element_count().div_ceil(2)),
+        _ => (constant.data_type(), constant.element_count()),
     }
 }
 
-pub(super) fn filled(ty: &TensorType, number: Number) -> String {
-    let (item, length) = storage(ty);
-    match number.cast(ty.data_type) {
-        Number::Integer(nibble) if item != ty.data_type => {
+fn stored(constant: Value, bytes: &[u8]) -> String {
+    let (item, length) = storage(constant);
+    let at = |index| Number::stored(bytes, item, index);
+    let width = item.bits() as usize / 8;
+    if bytes[width..] == bytes[..bytes.len() - width] {
+        repeated(item, length, at(0))
+    } else if length <= MOST_LISTED {
+        format!("new {}({})", array_type(item), array(length, &|index| element(at(index), item)))
+    } else {
+        format!("Uint8Array.fromBase64(\"{}\")", STANDARD.encode(bytes))
+    }
+}
+
+fn filled(constant: Value, number: Number) -> String {
+    let (item, length) = storage(constant);
+    match number {
+        Number::Integer(nibble) if item != constant.data_type() => {
             repeated(item, length, Number::Integer((nibble & 0xf) * 0x11))
         }
         number => repeated(item, length, number),
     }
 }
 
-fn repeated(item: DataType, length: u64, number: Number) -> String {
+fn repeated(item: DataType, length: usize, number: Number) -> String {
+    let (array, element) = (array_type(item), element(number, item));
     match length {
-        1 => elements(item, [number]),
-        _ => format!("new {}({length}).fill({})", array_type(item), element(number, item)),
+        1 => format!("new {array}([{element}])"),
+        _ => format!("new {array}({length}).fill({element})"),
     }
-}
-
-pub(super) fn elements(item: DataType, numbers: impl IntoIterator<Item = Number>) -> String {
-    let numbers = numbers.into_iter().map(|number| element(number, item));
-    format!("new {}({})", array_type(item), array(numbers))
 }

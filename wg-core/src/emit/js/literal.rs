@@ -1,9 +1,10 @@
 //! Strings, numbers and lists as JavaScript spells them.
 
-use std::fmt::{Display, Write};
+use std::fmt::Write;
+
+use wg_runtime::Value;
 
 use crate::model::{DataType, Number};
-use crate::types::TensorType;
 
 /// A longer statement is spread over several lines.
 pub(super) const WIDTH: usize = 98;
@@ -13,7 +14,8 @@ pub(super) fn string(text: &str) -> String {
     let mut out = String::from('"');
     for letter in text.chars() {
         match letter {
-            '"' | '\\' => out.extend(['\\', letter]),
+            '"' => out += "\\\"",
+            '\\' => out += "\\\\",
             '\n' => out += "\\n",
             ' '..='~' if letter != '<' => out.push(letter),
             _ if letter.is_alphanumeric() => out.push(letter),
@@ -23,8 +25,14 @@ pub(super) fn string(text: &str) -> String {
     out + "\""
 }
 
-pub(super) fn array<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    format!("[{}]", Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(", "))
+/// `item` writes the one at an index.
+pub(super) fn array(length: usize, item: &dyn Fn(usize) -> String) -> String {
+    let mut out = String::from('[');
+    for index in 0..length {
+        out += if index == 0 { "" } else { ", " };
+        out += &item(index);
+    }
+    out + "]"
 }
 
 /// An object literal, with what stands before and after it in its statement.
@@ -37,8 +45,8 @@ pub(super) fn object(before: &str, properties: &[String], after: &str) -> String
     }
 }
 
-pub(super) fn descriptor(ty: &TensorType) -> String {
-    format!("{{ dataType: \"{}\", shape: {} }}", ty.data_type.long_name(), array(ty.max_shape()))
+pub(super) fn descriptor(value: Value) -> String {
+    format!("{{ dataType: \"{}\", shape: {:?} }}", value.data_type().long_name(), value.shape())
 }
 
 pub(super) fn double(value: f64) -> String {
@@ -60,11 +68,16 @@ pub(super) fn element(number: Number, data_type: DataType) -> String {
         Number::Integer(integer) => integer.to_string(),
         float => {
             let exact = float.to_f64();
-            let mut shorter = (0..9).filter_map(|digits| format!("{exact:.digits$e}").parse().ok());
-            let is_same = |short: &f64| Number::Float(*short).cast(data_type) == float;
             // 65504 would otherwise be 65500, which is the same `f16` but looks wrong.
             let is_whole = exact.fract() == 0.0 && exact.abs() < 1e9;
-            double(if is_whole { exact } else { shorter.find(is_same).unwrap_or(exact) })
+            for digits in 0..if is_whole { 0 } else { 9 } {
+                if let Ok(short) = format!("{exact:.digits$e}").parse()
+                    && Number::Float(short).cast(data_type) == float
+                {
+                    return double(short);
+                }
+            }
+            double(exact)
         }
     }
 }

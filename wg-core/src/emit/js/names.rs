@@ -10,7 +10,7 @@ const RESERVED: &str = "arguments await break case catch class const continue de
     delete do else enum eval export extends false finally for function if implements import in \
     instanceof interface let new null package private protected public return static super switch \
     this throw true try typeof var void while with yield \
-    Infinity MLGraphBuilder NaN builder context fromBase64 graph inputs outputs rawWeights \
+    Infinity MLGraphBuilder NaN builder context graph inputs outputs rawWeights \
     safetensors undefined weight weights";
 
 /// The variables of one function, each with the last number that made another unlike it.
@@ -18,14 +18,28 @@ pub(super) struct Variables(HashMap<String, usize>);
 
 impl Variables {
     pub(super) fn new() -> Self {
-        let reserved = RESERVED.split(' ').chain(DataType::ALL.map(array_type));
-        Self(reserved.map(|word| (word.to_owned(), 0)).collect())
+        let mut taken = HashMap::new();
+        for word in RESERVED.split(' ') {
+            taken.insert(word.to_owned(), 0);
+        }
+        for data_type in DataType::ALL {
+            taken.insert(array_type(data_type).to_owned(), 0);
+        }
+        Self(taken)
     }
 
     /// A new variable that reads like `name`.
     pub(super) fn declare(&mut self, name: &str) -> String {
-        let words = name.split(|letter| !is_word_letter(letter)).filter(|word| !word.is_empty());
-        let mut stem = Vec::from_iter(words).join("_");
+        let (mut stem, mut is_after_a_gap) = (String::new(), false);
+        for letter in name.chars() {
+            if is_word_letter(letter) {
+                if is_after_a_gap && !stem.is_empty() {
+                    stem.push('_');
+                }
+                stem.push(letter);
+            }
+            is_after_a_gap = !is_word_letter(letter);
+        }
         if !is_word(&stem) {
             stem.insert_str(0, "value");
         }

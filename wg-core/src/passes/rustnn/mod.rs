@@ -53,9 +53,9 @@ pub(crate) fn adapt(graph: &mut Graph, report: &mut Report) {
         report.take(kept.map_err(|refusal| refusal.explain().at(output.origin.whole())));
     }
     // The conditions on dynamic sizes stay those of the graph as it was written.
-    let (symbols, offsets) = (take(&mut graph.symbols), take(&mut graph.manifest_offsets));
+    let (symbols, whereabouts) = (take(&mut graph.symbols), take(&mut graph.whereabouts));
     *graph = writer.finish();
-    (graph.symbols, graph.manifest_offsets) = (symbols, offsets);
+    (graph.symbols, graph.whereabouts) = (symbols, whereabouts);
 }
 
 impl Refusal {

@@ -5,12 +5,18 @@
 //! boundary, and CI builds them there again.
 
 mod calls;
+mod chains;
 mod lowering;
+mod numbers;
+mod quantized;
+mod scales;
+mod transposes;
 mod windows;
 
 use std::sync::{Arc, LazyLock};
 
-pub(super) use lowering::Form;
+pub(super) use lowering::Lowering;
+pub(super) use numbers::FACTS as OTHER_NUMBERS;
 
 use super::fact::{Fact, Found};
 use super::limits::Limits;
@@ -21,7 +27,8 @@ pub(super) static LIMITS: LazyLock<Arc<Limits>> = LazyLock::new(|| {
     Arc::new(Limits { max_bytes: Some(MAX_BYTES), ..table })
 });
 
-pub(super) const FACTS: &[&[Fact]] = &[windows::FACTS, calls::FACTS, lowering::FACTS];
+pub(super) const FACTS: &[&[Fact]] =
+    &[windows::FACTS, calls::FACTS, chains::FACTS, quantized::FACTS];
 
 const MAX_BYTES: u64 = i32::MAX as u64;
 
@@ -29,16 +36,17 @@ const MAX_BYTES: u64 = i32::MAX as u64;
 const XNNPACK_RANK: usize = 6;
 
 const BUILDER_THROWS: Found =
-    Found { observation: "in Chromium 158, the builder's method throws", only_if_needed: false };
+    Found { only_if_needed: false, ..in_build("in Chromium 158, the builder's method throws") };
 const BUILD_REFUSES: Found = in_build("in Chromium 158, `build()` throws a NotSupportedError");
 const BUILD_FAILS: Found = in_build("in Chromium 158, `build()` throws an UnknownError");
-const BUILD_CRASHES: Found = in_build("in Chromium 158, `build()` crashes the page");
+const BUILD_CRASHES: Found =
+    in_build("in Chromium 158, `build()` crashes the page, or loses its context");
 
 const fn in_build(observation: &'static str) -> Found {
-    Found { observation, only_if_needed: true }
+    Found { warning: None, observation, only_if_needed: true }
 }
 
-fn is_too_large(data_type: DataType, sizes: impl IntoIterator<Item = i128>) -> bool {
+fn is_too_large(data_type: DataType, sizes: &[i128]) -> bool {
     let width = i128::from(data_type.bits() / 8);
-    sizes.into_iter().fold(width, i128::saturating_mul) > MAX_BYTES.into()
+    sizes.iter().fold(width, |bytes, size| size.saturating_mul(bytes)) > MAX_BYTES.into()
 }
