@@ -15,6 +15,7 @@ mod ide;
 mod model;
 mod ops;
 mod passes;
+mod resolve;
 mod syntax;
 mod types;
 

@@ -69,7 +69,10 @@ impl Tokens {
                         Delimiter::Brace => Some(('{', '}')),
                         // A `macro_rules!` fragment such as `$n:expr` is one operand.
                         Delimiter::None if tokens.stands_alone(trees.as_slice().first()) => None,
-                        Delimiter::None => is_compound(&group).then_some(('(', ')')),
+                        Delimiter::None => {
+                            let is_left_operand = is_choice(&group) && goes_on(trees.as_slice());
+                            (is_left_operand || is_compound(&group)).then_some(('(', ')'))
+                        }
                     };
                     if let Some((opening, _)) = brackets {
                         tokens.punctuation(opening, group.span_open());
@@ -185,6 +188,27 @@ fn is_compound(fragment: &Group) -> bool {
     let has_operator = signs.contains(['+', '-', '*', '/', '%', '<', '>', '&', '|'])
         || ["==", "!=", ".."].iter().any(|sign| signs.contains(sign));
     has_operator && !signs.contains([';', ':'])
+}
+
+/// Whether a fragment is an `if` that gives a value. At the start of an item it would end the item.
+fn is_choice(fragment: &Group) -> bool {
+    let is_word =
+        |tree: &TokenTree, word| matches!(tree, TokenTree::Ident(own) if own.to_string() == word);
+    let trees = flatten(fragment.stream());
+    let [first, .., otherwise, TokenTree::Group(last)] = &trees[..] else { return false };
+    let ends_a_statement = |tree| matches!(tree, TokenTree::Punct(end) if end == ';');
+    is_word(first, "if")
+        && is_word(otherwise, "else")
+        && !last.stream().into_iter().last().is_none_or(ends_a_statement)
+}
+
+/// Whether an operator or an index comes next.
+fn goes_on(rest: &[TokenTree]) -> bool {
+    match rest.first() {
+        Some(TokenTree::Punct(punct)) => !",;#".contains(punct.as_char()),
+        Some(TokenTree::Group(group)) => group.delimiter() == Delimiter::Bracket,
+        _ => false,
+    }
 }
 
 pub(crate) fn string_literal(literal: &Literal) -> Option<syn::LitStr> {

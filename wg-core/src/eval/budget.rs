@@ -1,58 +1,62 @@
 //! Bounds on what a few lines of text can make the evaluator do.
 
-use super::program::Program;
+use std::cell::Cell;
+use std::rc::Rc;
+
+use super::flat::Rules;
 use super::value::Value;
 use super::{Eval, Evaluator, Failed, Flow};
 use crate::diagnostic::limits::{MAX_MADE_BYTES, MAX_NODES, MAX_STEPS, MIB};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::resolve::Program;
 use crate::source::Span;
 
 /// Steps that each node earns, so that a large graph meets the limit on nodes first.
-const STEPS_PER_NODE: usize = 24;
+pub(super) const STEPS_PER_NODE: usize = 24;
 /// Expressions, blocks and calls that are open at once. Each takes some of the stack.
 const MAX_DEPTH: usize = 400;
-/// After this many nodes at one pace, a loop is taken to keep that pace whatever its `if`s are.
-const TELLING_NODES: usize = 20_000;
+/// What comparing or looking up a string gets through in one step.
+const BYTES_PER_STEP: usize = 4096;
+/// Lists that are no longer held give their bytes back, up to this. Copying them took time.
+const MAX_RETURNED_MIB: usize = 4096;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Spent {
-    steps: usize,
-    nodes: usize,
-    /// Conditions that were tested.
+    pub steps: usize,
+    pub nodes: usize,
+    /// Choices that another round of a loop could make otherwise.
     pub branches: usize,
 }
 
 #[derive(Clone)]
 pub(super) struct Budget {
     pub spent: Spent,
-    most_steps: usize,
-    most_nodes: usize,
+    pub most_steps: usize,
+    pub most_nodes: usize,
     bytes_left: usize,
+    /// The items of lists that have been dropped, and not yet credited.
+    pub dropped: Rc<Cell<usize>>,
+    /// The items that `..` has written out, for a list that is not yet whole.
+    pub spread: usize,
+    returnable: u64,
     depth: usize,
-}
-
-/// What each round of a loop has cost so far.
-pub(super) struct Pace {
-    start: Spent,
-    last: Spent,
-    rounds: usize,
-    /// The nodes that each round added, while they all agree.
-    nodes: Option<usize>,
-    fewest_steps: usize,
 }
 
 impl Budget {
     /// What is written out costs nothing: a long text has a budget to match.
-    pub(super) fn of(program: &Program) -> Self {
-        let length: usize = program.files().map(|file| file.text.all.len()).sum();
-        let unless_flat = |most| if program.is_flat { usize::MAX / 2 } else { most };
+    pub(super) fn of(program: &Program, rules: Rules) -> Self {
+        let length: usize = program.units.iter().map(|unit| unit.file.text.all.len()).sum();
+        let limit = |most| if rules.has_budget { most } else { usize::MAX / 2 };
         Self {
             spent: Spent::default(),
-            most_steps: unless_flat(MAX_STEPS.saturating_add(length.saturating_mul(4))),
-            most_nodes: unless_flat(MAX_NODES),
-            bytes_left: unless_flat(
+            most_steps: limit(MAX_STEPS.saturating_add(length.saturating_mul(4))),
+            most_nodes: limit(MAX_NODES),
+            bytes_left: limit(
                 MAX_MADE_BYTES.saturating_add(length.saturating_mul(size_of::<Value>())),
             ),
+            dropped: Rc::default(),
+            spread: 0,
+            returnable: MAX_RETURNED_MIB as u64 * MIB as u64,
             depth: 0,
         }
     }
@@ -63,18 +67,15 @@ impl Budget {
             || self.bytes_left == 0
     }
 
-    pub(super) fn bytes_left(&self) -> usize {
-        self.bytes_left
-    }
-
-    pub(super) fn pace(&self) -> Pace {
-        Pace {
-            start: self.spent,
-            last: self.spent,
-            rounds: 0,
-            nodes: None,
-            fewest_steps: usize::MAX,
+    pub(super) fn bytes_left(&mut self) -> usize {
+        let dropped = self.dropped.get() as u64 * size_of::<Value>() as u64;
+        if dropped > 0 && self.bytes_left > 0 {
+            let returned = dropped.min(self.returnable);
+            self.dropped.set(0);
+            self.returnable -= returned;
+            self.bytes_left = self.bytes_left.saturating_add(returned as usize);
         }
+        self.bytes_left
     }
 }
 
@@ -96,12 +97,20 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Memory is counted when it is taken, and never given back.
+    /// For reading through a string.
+    pub(super) fn spend_on_text(&mut self, bytes: usize, span: Span) -> Eval<()> {
+        self.spend_steps(bytes / BYTES_PER_STEP, span)
+    }
+
     pub(super) fn spend_bytes(&mut self, bytes: usize, span: Span) -> Eval<()> {
-        let Some(left) = self.budget.bytes_left.checked_sub(bytes) else {
+        let Some(left) = self.budget.bytes_left().checked_sub(bytes) else {
             let most = MAX_MADE_BYTES / MIB;
-            let message =
-                format!("the lists, strings and test data so far come to more than {most} MiB");
+            let message = match self.budget.returnable {
+                0 => format!("lists have been copied for more than {MAX_RETURNED_MIB} MiB"),
+                _ => {
+                    format!("the lists, strings and test data so far come to more than {most} MiB")
+                }
+            };
             self.budget.bytes_left = 0;
             return Err(self.halt(Diagnostic::new(Code::Limit, message).at(span)));
         };
@@ -141,47 +150,14 @@ impl Evaluator<'_> {
     pub(super) fn ascend(&mut self) {
         self.budget.depth -= 1;
     }
-
-    /// Refuses a loop with `rounds_left` as soon as it is plain that it would pass a limit.
-    /// It is called before each round.
-    pub(super) fn forecast(&mut self, pace: &mut Pace, rounds_left: usize, span: Span) -> Eval<()> {
-        let Budget { spent, most_steps, most_nodes, .. } = self.budget;
-        if pace.rounds > 0 {
-            let nodes = spent.nodes - pace.last.nodes;
-            pace.nodes = Some(nodes).filter(|_| pace.rounds == 1 || pace.nodes == Some(nodes));
-            pace.fewest_steps = pace.fewest_steps.min(spent.steps - pace.last.steps);
-        }
-        let is_regular = pace.rounds >= 2 && spent.branches == pace.start.branches;
-        (pace.rounds, pace.last) = (pace.rounds + 1, spent);
-        let is_telling = is_regular || spent.nodes - pace.start.nodes >= TELLING_NODES;
-        let nodes =
-            pace.nodes.filter(|_| is_telling).map(|nodes| nodes.saturating_mul(rounds_left));
-        if let Some(total) =
-            nodes.map(|nodes| nodes.saturating_add(spent.nodes)).filter(|total| *total > most_nodes)
-        {
-            return Err(
-                self.halt(too_many_nodes(&format!("at this rate the loop makes {total}"), span))
-            );
-        }
-        let earnable = (most_nodes - spent.nodes).saturating_mul(STEPS_PER_NODE);
-        let (steps, earned) = match nodes {
-            // An inner loop may get shorter from round to round.
-            Some(0) => (rounds_left.saturating_mul(pace.fewest_steps / 4 + 1), 0),
-            _ => (rounds_left, earnable),
-        };
-        match steps.saturating_add(spent.steps) <= most_steps.saturating_add(earned) {
-            true => Ok(()),
-            false => Err(self.halt(too_many_steps(span))),
-        }
-    }
 }
 
-fn too_many_steps(span: Span) -> Diagnostic {
+pub(super) fn too_many_steps(span: Span) -> Diagnostic {
     let message = format!("working out the graph takes more than {MAX_STEPS} steps");
     Diagnostic::new(Code::Limit, message).at(span).advise("put large tables in a weights file")
 }
 
-fn too_many_nodes(how: &str, span: Span) -> Diagnostic {
+pub(super) fn too_many_nodes(how: &str, span: Span) -> Diagnostic {
     let message = format!("a graph may expand to at most {MAX_NODES} nodes, and {how}");
     Diagnostic::new(Code::Limit, message).at(span)
 }

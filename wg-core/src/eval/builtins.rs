@@ -11,19 +11,17 @@ use crate::model::{DynamicDimension, Number};
 use crate::source::Span;
 use crate::syntax::tree::{Call, Expr};
 
-/// Those that are not also operators.
-pub(super) const SPECIAL: [&str; 3] = ["dyn", "len", "assert"];
 /// Operators that are worked out at once when every operand is a number.
 pub(super) const OF_NUMBERS: [&str; 11] =
     ["sqrt", "pow", "exp", "log", "sin", "cos", "abs", "min", "max", "floor", "ceil"];
 
 impl<'t> Evaluator<'t> {
-    /// `None` if the call is of none of [`SPECIAL`].
+    /// `None` if the call is of none of those that are not also operators.
     pub(super) fn special(&mut self, call: &'t Call<'t>) -> Option<Eval<Value>> {
         Some(match call.name.as_word()? {
             "dyn" => self.dynamic_size(call),
-            "len" if !self.program.is_flat => self.length(call),
-            "assert" if !self.program.is_flat => self.assertion(call),
+            "len" if self.rules.has_functions => self.length(call),
+            "assert" if self.rules.has_functions => self.assertion(call),
             _ => return None,
         })
     }
@@ -78,12 +76,7 @@ impl<'t> Evaluator<'t> {
             self.budget.spent.branches = branches;
             return Ok(Value::Nothing);
         }
-        let said = text.first().map(|text| match text {
-            Expr::Name(name) if name.is_quoted => {
-                self.filled(name).map(|(text, reach)| Value::Text(text.into(), reach))
-            }
-            _ => self.eval(text),
-        });
+        let said = text.first().map(|text| self.eval(text));
         let message = match said.transpose()? {
             None => format!("{} is false", Quoted(self.source(condition.span()))),
             Some(Value::Text(text, _)) => {
@@ -101,7 +94,7 @@ impl<'t> Evaluator<'t> {
         let is_known = |argument: &Argument| {
             matches!(argument.value, Value::Number(..)) || argument.value.is_dynamic()
         };
-        if self.program.is_flat
+        if !self.rules.has_functions
             || !arguments.first().is_some_and(is_known)
             || !arguments.iter().all(is_known)
         {

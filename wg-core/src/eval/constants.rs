@@ -58,12 +58,13 @@ impl<'t> Evaluator<'t> {
     ) -> Eval<()> {
         let constant = self.constant(declaration, Some(&name))?;
         let stored = match &constant.init {
-            ConstInit::Weights { r#ref } if !self.program.is_flat => {
+            ConstInit::Weights { r#ref } if self.rules.has_shared_weights => {
                 Some((r#ref.clone(), TensorType::of_const(&constant)))
             }
             _ => None,
         };
         let origin = self.origin(Site::Declaration(declaration));
+        self.claim(&name);
         let id = self.builder.constant(name, constant, Naming::Written, origin);
         if let Some((key, ty)) = stored {
             self.shared.weights.entry(key).or_insert(Stored {
@@ -78,6 +79,9 @@ impl<'t> Evaluator<'t> {
 
     /// `const`, which gives the value for its variable.
     pub(super) fn local_constant(&mut self, declaration: &'t Declaration<'t>) -> Eval<Value> {
+        if self.is_counting {
+            return Ok(Value::some_tensor());
+        }
         let (constant, span) = (self.constant(declaration, None)?, declaration.ty.span);
         let ty = TensorType::of_const(&constant);
         let key = match &constant.init {
@@ -264,9 +268,29 @@ impl<'t> Evaluator<'t> {
             self.suspect_floats(
                 Some(&operands[position].value).filter(|_| data_type.integer_range().is_none()),
             );
-            operands[position].value = self.shared_scalar(*number, data_type, span)?;
+            let number = *number;
+            operands[position].value = self.shared_scalar(number, data_type, span)?;
+            self.suspect_integers(op, number, data_type, span);
         }
         Ok(())
+    }
+
+    /// Who writes `pixels / 255.0` takes the tensor for floats. The warning is for where that
+    /// changes ordinary results: in a division, and in a type so narrow that it soon wraps.
+    fn suspect_integers(&mut self, op: &Op, number: Number, data_type: DataType, span: Span) {
+        let effect = match op.name {
+            _ if data_type.integer_range().is_none() || matches!(number, Number::Integer(_)) => {
+                return;
+            }
+            "div" => "drops the remainder",
+            "add" | "sub" | "mul" | "pow" if data_type.bits() <= 8 => "has no room for more",
+            _ => return,
+        };
+        let written = Quoted(self.source(span));
+        let message =
+            format!("{written} is a float, but `{}` works in {data_type}, which {effect}", op.name);
+        let advice = "for floats, convert the tensor first: `cast(x, to = f32)`; if integers are meant, write an integer";
+        self.warn_once(Diagnostic::new(Code::SuspectValue, message).at(span).advise(advice));
     }
 
     fn shared_scalar(&mut self, number: Number, data_type: DataType, span: Span) -> Eval<Value> {

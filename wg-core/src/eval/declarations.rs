@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use super::constants::STEPS_PER_DECLARATION;
 use super::nodes::{Argument, Called, Pending, id_of};
 use super::origins::Site;
+use super::uncalled::defines_a_value;
 use super::value::Value;
-use super::{Eval, Evaluator, Failed, invalid, repeated};
+use super::{Eval, Evaluator, Failed, repeated};
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip};
 use crate::graph::{Lookup, Naming, ValueId};
 use crate::source::Span;
@@ -16,11 +17,8 @@ impl<'t> Evaluator<'t> {
     /// The name for a graph value that is about to be defined.
     fn new_name(&mut self, written: &'t Name<'t>) -> Eval<Cow<'t, str>> {
         let (name, _) = self.string(written).inspect_err(|_| self.unresolved.has_skipped = true)?;
-        if self.program.is_flat {
-            return Ok(name);
-        }
-        let shown = Quoted(&name);
         if let Some(parameter) = self.scope.parameter_span(&name).filter(|_| !written.is_quoted) {
+            let shown = Quoted(&name);
             let error = Diagnostic::new(Code::DuplicateName, format!("{shown} is a parameter"))
                 .at(written.span);
             let advice = format!("give this another name, or shadow it with `let {}`", clip(&name));
@@ -29,18 +27,19 @@ impl<'t> Evaluator<'t> {
             );
         }
         if self.scope.function().is_some() {
-            let error =
-                invalid(format!("a function cannot define the graph value {shown}"), written.span);
-            return Err(self.fail(
-                error.advise("start the statement with `let`, and return what the graph needs"),
-            ));
-        }
-        if let Lookup::Found(id) = self.builder.find(&name)
-            && (self.builder.graph()[id].naming == Naming::Generated || self.shared.has_lent(&name))
-        {
-            self.namer.clash(&name);
+            return Err(self.fail(defines_a_value(written, &name)));
         }
         Ok(name)
+    }
+
+    /// The text is about to define `name`. If the evaluator has lent it out, another run is needed.
+    pub(super) fn claim(&mut self, name: &str) {
+        if self.rules.has_shared_weights
+            && let Lookup::Found(id) = self.builder.find(name)
+            && (self.builder.graph()[id].naming == Naming::Generated || self.shared.has_lent(name))
+        {
+            self.namer.clash(name);
+        }
     }
 
     /// An item of `inputs` or of `consts`.
@@ -60,6 +59,7 @@ impl<'t> Evaluator<'t> {
                 json.consts.contains_key(&*name)
             };
         let declared = match section {
+            Section::Consts if self.is_counting => Err(Failed),
             _ if is_repeated => {
                 Err(self.fail(repeated(Code::DuplicateName, "defined", &name, span, span)))
             }
@@ -77,6 +77,7 @@ impl<'t> Evaluator<'t> {
         }
         let input = self.input_type(&declaration.ty)?;
         let origin = self.origin(Site::Declaration(declaration));
+        self.claim(&name);
         self.builder.input(name, input, origin);
         Ok(())
     }
@@ -90,12 +91,12 @@ impl<'t> Evaluator<'t> {
         self.namer.target = names[0].clone();
         let called = match value {
             Expr::Call(call) => self.call(call, &pattern.targets, Some(names.len())),
-            // There, even `inf` and `f32` are names.
-            Expr::Name(_) if self.program.is_flat => {
+            Expr::Name(_) if !self.rules.has_value_words => {
                 Ok(Called::Value(self.operand(value, None, 0).value))
             }
             _ => self.eval(value).map(Called::Value),
         };
+        names.iter().for_each(|name| self.claim(name));
         let defined = called.and_then(|called| match called {
             Called::Node(pending) => self.add_named(*pending, pattern, &names),
             Called::Value(list @ Value::List(_)) if pattern.is_bracketed => {
@@ -154,12 +155,14 @@ impl<'t> Evaluator<'t> {
         span: Span,
     ) -> Eval<()> {
         let name = self.new_name(&target.name)?;
+        self.claim(&name);
         let defined = self.give_name(Argument::written(value, span), target, &name);
         defined.inspect_err(|_| self.builder.refuse(&name))
     }
 
     /// A result that nothing has read yet takes the name. Any other tensor is copied.
     fn give_name(&mut self, tensor: Argument<'t>, target: &'t Target<'t>, name: &str) -> Eval<()> {
+        self.own(&tensor.value, tensor.span)?;
         let place = self.origin(Site::Span(target.name.span)).whole();
         let id =
             match id_of(&tensor.value).filter(|id| self.builder.rename_newest(*id, name, place)) {
@@ -192,11 +195,12 @@ impl<'t> Evaluator<'t> {
         let (name, written) = (self.string(&output.name)?.0.into_owned(), output.value());
         self.spend_steps(STEPS_PER_DECLARATION, written.span)?;
         let (text, reach) = self.string(written)?;
-        let value = written.as_word().and_then(|word| self.variable(word));
+        let value = self.variable(written);
         let value = value.unwrap_or_else(|| Ok(Value::Text((*text).into(), reach)))?;
         if !matches!(value, Value::Tensor(_) | Value::Text(..)) {
             return Err(self.expected("a tensor", &value, written.span));
         }
+        self.own(&value, written.span)?;
         let value_name = self.graph_name(&value);
         if let Some(first) = self.outputs.get(&name) {
             return match self.builder.graph().json.outputs.get(&name) == Some(&value_name) {
@@ -219,14 +223,14 @@ impl<'t> Evaluator<'t> {
 
     fn exported(&mut self, value: Value, span: Span) -> Eval<Value> {
         let defined = &self.program.main().defined;
-        self.resolved(value, span, |error, name| {
-            match error.kind() == Code::UnknownName && defined.has(name) {
-                true => error.advise(format_args!(
-                    "a variable ends with its block; in `nodes`, write `out = {};`, and export `out`",
-                    clip(name)
-                )),
-                false => error,
-            }
+        self.resolved(value, span, &|error, name| match error.kind() == Code::UnknownName
+            && defined.has(name)
+        {
+            true => error.advise(format_args!(
+                "a variable ends with its block; in `nodes`, write `out = {};`, and export `out`",
+                clip(name)
+            )),
+            false => error,
         })
     }
 }

@@ -62,13 +62,13 @@ impl<'t> Evaluator<'t> {
     /// Warns that a number which lost a remainder is now taken as a float.
     pub(super) fn suspect(&mut self, truncation: &Truncation) {
         let &Truncation { span, dividend, divisor } = truncation;
-        if self.is_checked() && self.suspected.insert(span) {
+        if !self.warned.contains(&span) {
             let quotient = dividend / divisor;
             let message = format!(
                 "{dividend} / {divisor} is {quotient} between integers, and then becomes a float"
             );
             let advice = "write one side as a float, as in `1.0 / 2`; to round down on purpose, write `floor(...)`";
-            self.add(Diagnostic::new(Code::SuspectValue, message).at(span).advise(advice));
+            self.warn_once(Diagnostic::new(Code::SuspectValue, message).at(span).advise(advice));
         }
     }
 
@@ -147,6 +147,7 @@ impl<'t> Evaluator<'t> {
     fn chain(&mut self, first: &'t Expr<'t>, rest: &'t [(Sign<'t>, Expr<'t>)]) -> Eval<Value> {
         let mut left = self.argument(first);
         for (sign, expr) in rest {
+            self.budget.spent.branches += usize::from(matches!(sign.text, "&&" | "||"));
             match (sign.text, left.as_ref().map(|left| &left.value)) {
                 ("&&", Ok(Value::Bool(false)))
                 | ("||", Ok(Value::Bool(true)))
@@ -173,7 +174,10 @@ impl<'t> Evaluator<'t> {
         let is_tensor = |value: &Value| {
             matches!(value, Value::Tensor(_)) || matches!(value, Value::Text(..)) && !is_equality
         };
-        let value = match is_tensor(&left.value) || is_tensor(&right.value) {
+        // `null` is the natural default of an optional argument.
+        let asks_if_null =
+            is_equality && [&left, &right].iter().any(|side| matches!(side.value, Value::Null));
+        let value = match (is_tensor(&left.value) || is_tensor(&right.value)) && !asks_if_null {
             true => self.signed_node(sign, vec![left, right], span),
             false => self.infix_on_values(sign, &left.value, &right.value, span),
         };
@@ -194,6 +198,9 @@ impl<'t> Evaluator<'t> {
         }
         if let Value::List(list) = left {
             self.spend_steps(list.weight, span)?;
+        }
+        if matches!(sign.text, "==" | "!=") && right.weight() == left.weight() {
+            self.spend_on_text(left.text_length().min(right.text_length()), span)?;
         }
         let (left, right) = (self.as_size(left, span), self.as_size(right, span));
         if left.is_dynamic() || right.is_dynamic() {

@@ -4,17 +4,15 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::nodes::Called;
-use super::origins::{Frame, FrameKind};
-use super::program::Callee;
-use super::scope::Variable;
+use super::origins::{Frame, FrameKind, Variable};
 use super::value::Value;
-use super::{Eval, Evaluator, Failed, Flow, builtins};
+use super::{Eval, Evaluator, Failed, Flow};
 use crate::diagnostic::limits::MAX_CALLS;
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip, count, nearest};
-use crate::ops;
-use crate::syntax::spelling::is_built_in;
-use crate::syntax::tree::{Call, Expr, File, Function, ItemKind, Target};
-use crate::syntax::walk::{Syntax, Walk};
+use crate::resolve::BUILT_IN;
+use crate::source::Span;
+use crate::syntax::habits::{foreign_function, foreign_method};
+use crate::syntax::tree::{Call, Function, FunctionId, Link, Target};
 
 /// After this many errors in one outermost call or loop, the rest of it would only repeat them.
 const MAX_REPEATED_ERRORS: usize = 64;
@@ -37,50 +35,57 @@ impl<'t> Evaluator<'t> {
     }
 
     /// `None` if the name is left to an operator or a built-in function.
-    pub(super) fn function_named(&mut self, call: &Call) -> Eval<Option<&'t Function<'t>>> {
-        if self.program.is_flat {
-            return Ok(None);
-        }
-        let (name, file, running) = (&*call.name.text, self.scope.file(), self.scope.function());
-        match self.program.callee(file, name, running.map(|function| function.name.span)) {
-            Callee::One(function) => Ok(Some(function)),
-            Callee::Both(first, second) => Err(self.fail(
-                Diagnostic::new(
-                    Code::DuplicateName,
-                    format!("two used files have a function {}", Quoted(name)),
-                )
-                .at(call.name.span)
-                .related(first.name.span, "one is")
-                .related(second.name.span, "the other is"),
-            )),
-            Callee::None if is_predefined(name) => Ok(None),
-            Callee::None => match self.program.distant_callee(file, name) {
-                None => self.refuse_misspelt_function(call).map(|()| None),
-                found => Ok(found),
-            },
-        }
+    pub(super) fn function_named(&mut self, call: &Call) -> Eval<Option<FunctionId>> {
+        let (functions, name) = (&self.names.functions, &*call.name.text);
+        let both = match call.name.link.get() {
+            Link::Calls(function) => return Ok(Some(function)),
+            Link::CallsEither(both) => self.names.clashes[both as usize],
+            _ => return Ok(None),
+        };
+        let [first, second] = both.map(|id| functions.get(id).name.span);
+        let message = format!("two used files have a function {}", Quoted(name));
+        let error = Diagnostic::new(Code::DuplicateName, message).at(call.name.span);
+        Err(self.fail(error.related(first, "one is").related(second, "the other is")))
     }
 
-    /// An unknown operator is for the builder to report, unless a function is the likelier intent.
-    fn refuse_misspelt_function(&mut self, call: &Call) -> Eval<()> {
+    /// Those that could be called at `span`.
+    pub(super) fn function_names(&self, span: Span) -> Vec<&'t str> {
+        let functions = &self.names.functions;
+        let in_sight = functions.in_sight(self.program.unit_of(span.file));
+        in_sight.into_iter().map(|id| &*functions.get(id).name.text).collect()
+    }
+
+    /// For a name that is no function's and no operator's. An unknown operator is for the builder
+    /// to report, unless a function is the likelier intent.
+    pub(super) fn refuse_misspelt_function(&mut self, call: &Call) -> Eval<()> {
         let (name, span) = (&*call.name.text, call.name.span);
+        if !self.rules.has_functions || BUILT_IN.contains(&name) {
+            return Ok(());
+        }
         if self.program.lacks_a_file || self.is_excused(name, span) {
             return Err(Failed);
         }
         if !self.is_checked() || self.builder.report.allows(Code::UnknownOp) {
             return Ok(());
         }
-        let functions = self.program.function_names(span.file).chain(builtins::SPECIAL);
+        let mut functions = self.function_names(span);
+        functions.extend(BUILT_IN);
         let message = format!("unknown function or operator {}", Quoted(name));
         let error = Diagnostic::new(Code::UnknownOp, message).at(span);
-        match (self.builder.report.speller.nearest(name, functions), foreign_function(name)) {
+        let first = call.positional.first().map(|first| self.source(first.span()));
+        let advice = match call.name.word().field() {
+            Some((receiver, method)) => foreign_method(receiver.text, method.text, first),
+            None => foreign_function(name, first),
+        };
+        match (self.builder.report.speller.nearest(name, functions), advice) {
             (None, None) => Ok(()),
             (None, Some(advice)) => Err(self.fail(error.advise(advice))),
             (meant, _) => Err(self.fail(error.suggest(meant))),
         }
     }
 
-    fn call_function(&mut self, function: &'t Function<'t>, call: &'t Call<'t>) -> Eval<Value> {
+    fn call_function(&mut self, id: FunctionId, call: &'t Call<'t>) -> Eval<Value> {
+        let function = self.names.functions.get(id);
         let given = self.match_arguments(function, call)?;
         self.refuse_recursion(function, call)?;
         self.spend_steps(4 + function.parameters.len(), call.span)?;
@@ -95,8 +100,10 @@ impl<'t> Evaluator<'t> {
             String::new()
         };
         let kind = FrameKind::Call { function, span: call.span, target: shown };
-        let value =
-            self.in_frame(kind, values.collect(), |this| this.run_function(function, given));
+        let value = self.in_frame(kind, values.collect(), |this| {
+            this.called[id.index()] = true;
+            this.run_function(function, given)
+        });
         self.namer.target = target;
         value
     }
@@ -127,7 +134,6 @@ impl<'t> Evaluator<'t> {
         function: &'t Function<'t>,
         given: Vec<Option<Value>>,
     ) -> Eval<Value> {
-        self.called.insert(function.name.span);
         let caller = self.scope.enter(function);
         for ((name, default), value) in function.parameters.iter().zip(given) {
             let value = value.or_else(|| self.eval(default.as_ref()?).ok());
@@ -158,7 +164,9 @@ impl<'t> Evaluator<'t> {
         });
         let mut given = vec![None; function.parameters.len()];
         for (position, value) in self.ok(positions)?.into_iter().zip(values) {
-            given[position] = Some(value?);
+            // What is counted need not be known.
+            given[position] =
+                Some(if self.is_counting { value.unwrap_or(Value::Failed) } else { value? });
         }
         Ok(given)
     }
@@ -183,96 +191,6 @@ impl<'t> Evaluator<'t> {
             return Err(self.halt(Diagnostic::new(Code::Limit, message).at(call.span)));
         }
         Ok(())
-    }
-
-    /// Nothing is known of their arguments, so only names that are defined nowhere are certain to
-    /// be wrong.
-    pub(super) fn check_uncalled_functions(&mut self) {
-        for file in self.program.files() {
-            for item in &file.items {
-                if let ItemKind::Function(function) = &item.kind
-                    && !self.called.contains(&function.name.span)
-                {
-                    let caller = self.scope.enter(function);
-                    function
-                        .parameters
-                        .iter()
-                        .for_each(|(name, _)| self.scope.bind(name, Value::Failed));
-                    self.check_names(Walk::of(std::slice::from_ref(item)), file);
-                    self.scope.leave(caller);
-                }
-            }
-        }
-    }
-
-    fn check_names(&mut self, mut walk: Walk<'t>, file: &File) {
-        while let Some(syntax) = walk.next() {
-            match syntax {
-                Syntax::Expr(Expr::Name(name)) if !name.is_quoted => {
-                    let word = &*name.text;
-                    if !is_built_in(word) && !file.defined.may_have_stem(word) {
-                        self.unknown(word, name.span, |error| error);
-                    }
-                }
-                Syntax::Expr(Expr::Call(call)) => {
-                    let is_function = !matches!(self.function_named(call), Ok(None));
-                    if !is_function && !is_predefined(&call.name.text) {
-                        let error = Diagnostic::new(
-                            Code::UnknownOp,
-                            format!("unknown operator {}", Quoted(&call.name.text)),
-                        );
-                        let meant = self
-                            .builder
-                            .report
-                            .speller
-                            .nearest(&call.name.text, ops::all().map(|op| op.name));
-                        self.add(error.at(call.name.span).suggest(meant));
-                    }
-                    // A word that means nothing is a string in an option, and as a size's name.
-                    let options = call.named.iter().map(|(_, value)| value);
-                    let operands =
-                        call.positional.iter().skip(usize::from(call.name.text == "dyn"));
-                    walk.add(
-                        operands.chain(options.filter(|value| is_function || !may_be_text(value))),
-                    );
-                }
-                _ => walk.enter(syntax),
-            }
-        }
-    }
-}
-
-fn is_predefined(name: &str) -> bool {
-    ops::find(name).is_some() || builtins::SPECIAL.contains(&name)
-}
-
-/// What to write for a function or a method that Rust or Python has.
-fn foreign_function(name: &str) -> Option<String> {
-    let (receiver, function) = name.rsplit_once('.').unwrap_or(("", name));
-    let receiver = clip(receiver);
-    Some(match (receiver.is_empty(), function) {
-        (true, "range") => "a list of integers is written `0..n`".to_owned(),
-        (true, "print" | "dbg") => {
-            "to see a value, write `assert(false, \"{x.shape}\")`".to_owned()
-        }
-        (false, "len") => format!("write `len({receiver})`"),
-        (false, "shape" | "size" | "dim" | "dims") => {
-            format!("its sizes are the list `{receiver}.shape`")
-        }
-        _ => return None,
-    })
-}
-
-fn may_be_text(option: &Expr) -> bool {
-    match option {
-        Expr::Name(name) => !name.is_quoted,
-        Expr::List(items, _) => items.iter().all(may_be_text),
-        Expr::Chain(first, rest) => {
-            may_be_text(first)
-                && rest.iter().all(|(sign, part)| sign.text == "-" && may_be_text(part))
-        }
-        Expr::Object(..) => true,
-        _ => false,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Lists, ranges, indices and fields.
 
+use std::mem::{replace, take};
 use std::ops;
 use std::rc::Rc;
 
@@ -10,7 +11,7 @@ use crate::diagnostic::{Code, Diagnostic, Quoted, count, nearest};
 use crate::model::Number;
 use crate::ops::ASSERT_TYPE;
 use crate::source::Span;
-use crate::syntax::tree::{Expr, Range};
+use crate::syntax::tree::{Expr, Link, Name, Range};
 use crate::types::TensorType;
 
 pub(super) const FIELDS: &str = "a tensor has `shape` and `dtype`; its rank is `len(x.shape)`";
@@ -41,19 +42,35 @@ impl Sequence {
 
 impl<'t> Evaluator<'t> {
     pub(super) fn list(&mut self, items: &'t [Expr<'t>], span: Span) -> Eval<Value> {
-        let mut values = Vec::with_capacity(items.len());
+        let list = self.written_list(items, span)?;
+        self.within_limits(list, span)
+    }
+
+    fn written_list(&mut self, items: &'t [Expr<'t>], span: Span) -> Eval<List> {
+        let (mut values, outer) = (Vec::with_capacity(items.len()), take(&mut self.budget.spread));
         items.iter().for_each(|item| self.splice(item, &mut values));
-        self.new_list(values, span)
+        // The list pays for them from here on.
+        let spread = replace(&mut self.budget.spread, outer);
+        self.budget.dropped.set(self.budget.dropped.get() + spread);
+        self.paid_list(values, span)
+    }
+
+    pub(super) fn new_list(&mut self, items: Vec<Value>, span: Span) -> Eval<Value> {
+        let list = self.paid_list(items, span)?;
+        self.within_limits(list, span)
     }
 
     /// A list with a failed item fails too.
-    pub(super) fn new_list(&mut self, items: Vec<Value>, span: Span) -> Eval<Value> {
+    fn paid_list(&mut self, items: Vec<Value>, span: Span) -> Eval<List> {
         match items.iter().find(|item| matches!(item, Value::Failed | Value::Nothing)) {
             Some(Value::Failed) => return Err(Failed),
             Some(nothing) => return Err(self.expected("a value for each item", nothing, span)),
             None => self.spend_values(items.len(), span)?,
         }
-        let list = List::new(items);
+        Ok(List::new(items, self.budget.dropped.clone()))
+    }
+
+    fn within_limits(&mut self, list: List, span: Span) -> Eval<Value> {
         if list.depth >= MAX_NESTING {
             return Err(self.halt(too_deep().at(span)));
         }
@@ -64,14 +81,38 @@ impl<'t> Evaluator<'t> {
         Ok(Value::List(Rc::new(list)))
     }
 
+    /// The value for `l = [..l, v]`, for which the list is not copied if nothing else holds it.
+    /// `None` if `value` is not of that form.
+    pub(super) fn appended(&mut self, target: &Name, value: &'t Expr<'t>) -> Option<Eval<Value>> {
+        let (Link::Assigns(variable), Expr::List(items, span)) = (target.link.get(), value) else {
+            return None;
+        };
+        let Expr::Name(first) = items.first()?.spread()? else { return None };
+        let is_target = first.link.get() == Link::Reads { variable, fields: 0 };
+        let Value::List(start) = self.scope.value(variable).filter(|_| is_target)?.clone() else {
+            return None;
+        };
+        Some(self.written_list(&items[1..], *span).and_then(|tail| {
+            self.scope.assign(target, Value::Failed);
+            let mut list = match Rc::try_unwrap(start) {
+                Ok(list) => list,
+                Err(shared) => self.paid_list(shared.items.clone(), *span)?,
+            };
+            list.append(tail);
+            self.within_limits(list, *span)
+        }))
+    }
+
     /// Adds what an item of a list stands for. A failure is an item too.
     pub(super) fn splice(&mut self, expr: &'t Expr<'t>, out: &mut Vec<Value>) {
         let spliced = match (expr, expr.spread()) {
             (Expr::If(conditional), _) => return self.conditional(conditional, out),
             (Expr::For(repetition), _) => return self.repetition(repetition, out),
-            (_, Some(list)) => {
-                self.sequence(list).and_then(|items| self.write_out(&items, expr.span(), out))
-            }
+            (_, Some(list)) => self.sequence(list).and_then(|items| {
+                self.write_out(&items, expr.span(), out)?;
+                self.budget.spread += items.len();
+                Ok(())
+            }),
             (_, None) => self.eval(expr).map(|value| out.push(value)),
         };
         if spliced.is_err() {
@@ -112,7 +153,7 @@ impl<'t> Evaluator<'t> {
     pub(super) fn range(&mut self, range: &'t Range<'t>, span: Span) -> Eval<Value> {
         let (range, mut items) = (Sequence::Range(self.bounded(range, span)?), Vec::new());
         self.write_out(&range, span, &mut items)?;
-        Ok(Value::List(Rc::new(List::new(items))))
+        Ok(Value::List(Rc::new(List::new(items, self.budget.dropped.clone()))))
     }
 
     fn bounded(&mut self, range: &'t Range<'t>, span: Span) -> Eval<ops::Range<i128>> {
@@ -188,7 +229,7 @@ impl<'t> Evaluator<'t> {
 
     /// `span` has the base and the field.
     pub(super) fn field(&mut self, base: Value, field: &str, span: Span) -> Eval<Value> {
-        let base = self.resolved(base, span, |error, _| error)?;
+        let base = self.resolved(base, span, &|error, _| error)?;
         if !matches!(base, Value::Tensor(_) | Value::Text(..)) {
             return Err(self.fail(invalid(
                 format!("{} has no field {}", base.described(), Quoted(field)),

@@ -1,5 +1,6 @@
 //! Words the error for a number or a list that stands where a tensor is wanted.
 
+use super::builtins::OF_NUMBERS;
 use super::nodes::Argument;
 use super::value::Value;
 use super::{Evaluator, words};
@@ -7,7 +8,7 @@ use crate::diagnostic::{Code, Diagnostic, Quoted, clip};
 use crate::model::DataType;
 use crate::ops::{self, Op};
 use crate::source::Span;
-use crate::syntax::tree::{Call, Expr};
+use crate::syntax::tree::{Call, Expr, Section};
 
 impl Evaluator<'_> {
     pub(super) fn literal_operand(&self, call: &Call, literal: &Argument) -> Diagnostic {
@@ -32,6 +33,11 @@ impl Evaluator<'_> {
                 return error(literal.span).advise("a list of operands cannot hold another list");
             }
             Value::Nothing => return error(literal.span).note("it gives no value"),
+            Value::Number(..) if self.section != Some(Section::Nodes) => {
+                let advice =
+                    format!("write the result; only {} work on numbers", OF_NUMBERS.join(", "));
+                return error(literal.span).advise(advice);
+            }
             Value::Number(..)
                 if op.is_some_and(|op| {
                     op.is_elementwise && call.positional.len() <= op.operands.len()

@@ -8,6 +8,8 @@ mod constants;
 mod data;
 mod declarations;
 mod expressions;
+mod flat;
+mod forecast;
 mod functions;
 mod lists;
 mod literals;
@@ -16,13 +18,15 @@ mod nodes;
 mod options;
 mod origins;
 mod parameters;
-mod program;
 mod scope;
 mod statements;
 mod test_blocks;
 mod test_data;
+mod test_parameters;
 mod tracing;
 mod types;
+mod uncalled;
+mod unknown;
 mod value;
 mod words;
 
@@ -33,22 +37,39 @@ use std::rc::Rc;
 use self::budget::Budget;
 use self::constants::Shared;
 pub(crate) use self::data::Data;
+use self::flat::Rules;
+use self::forecast::Census;
 use self::naming::Namer;
 pub(crate) use self::origins::Origins;
 use self::origins::{Frame, Site};
 pub use self::parameters::{Parameter, ParameterValue};
-pub(crate) use self::program::{Files, Program, Setting};
 use self::scope::Scope;
 pub(crate) use self::test_blocks::{Test, Tests, Variant};
 pub(crate) use self::test_data::{Given, TestData};
-use self::words::Unresolved;
+use self::unknown::Unresolved;
 use crate::diagnostic::{Code, Diagnostic, Report};
 use crate::graph::Built;
 use crate::graph::{Builder, Mode};
 use crate::ide::Trace;
 use crate::model::GraphJson;
+use crate::resolve::{Names, Program};
 use crate::source::{Origin, Span};
 use crate::syntax::tree::Section;
+
+/// Words that one reading of a text can find to be no names. See [`Job::unmade`].
+const MAX_UNMADE: usize = 256;
+
+/// A program, and all that its evaluations have in common.
+pub(crate) struct Job<'t> {
+    program: &'t Program<'t>,
+    names: Names<'t>,
+    /// It is written in Rust source, perhaps as tokens, which have no spaces.
+    is_inline: bool,
+    trace: Option<&'t RefCell<Trace>>,
+    /// Words such as `v/scale` that were read as names because a template might give them, and that
+    /// none gave. They are divisions, so the text has to be read again.
+    unmade: &'t RefCell<Vec<String>>,
+}
 
 /// Something went wrong, and it has been reported.
 #[derive(Clone, Copy)]
@@ -71,8 +92,18 @@ pub(crate) struct Evaluated<'t> {
 }
 
 struct Evaluator<'t> {
+    job: &'t Job<'t>,
     program: &'t Program<'t>,
+    names: &'t Names<'t>,
+    rules: Rules,
     builder: Builder,
+    /// Counts the graphs that have been begun, so that a tensor of an earlier one is known.
+    graph_number: u32,
+    /// Nodes are counted, and nothing is built or reported.
+    is_counting: bool,
+    census: Census,
+    /// The block that is running. `None` in a test's data, and around tests.
+    section: Option<Section>,
     /// If the graph is not to be checked, what goes wrong in expanding it. The builder's report
     /// is then thrown away.
     unchecked: Option<Report>,
@@ -87,10 +118,10 @@ struct Evaluator<'t> {
     unresolved: Unresolved<'t>,
     /// Where each output is first named.
     outputs: HashMap<String, Span>,
-    /// Where each function that has run is named.
-    called: HashSet<Span>,
-    /// Each division that has had its warning.
-    suspected: HashSet<Span>,
+    /// Whether each function has run.
+    called: Vec<bool>,
+    /// Each place that has had its warning.
+    warned: HashSet<Span>,
     /// The errors that there were when the outermost call or loop began.
     errors_before: usize,
     /// The tests that graph-level items have come to.
@@ -99,47 +130,63 @@ struct Evaluator<'t> {
     given: Vec<Given<'t>>,
 }
 
-/// `report` has what parsing found.
-pub(crate) fn evaluate<'t>(
-    program: &'t Program<'t>,
-    settings: &'t [Setting<'t>],
-    is_checked: bool,
-    report: &Report,
-    trace: Option<&'t RefCell<Trace>>,
-) -> Evaluated<'t> {
-    let mut evaluator = Evaluator::new(program, is_checked, report, Origins::default());
-    evaluator.scope.trace = trace;
-    let parameters = evaluator.run(report, |this| this.set_parameters(settings));
-    trace.into_iter().for_each(|trace| evaluator.complete(&mut trace.borrow_mut()));
-    if is_checked && evaluator.flow == Flow::Running {
-        evaluator.check_uncalled_functions();
+impl<'t> Job<'t> {
+    pub(crate) fn new(
+        program: &'t Program<'t>,
+        is_inline: bool,
+        trace: Option<&'t RefCell<Trace>>,
+        unmade: &'t RefCell<Vec<String>>,
+    ) -> Self {
+        Self { program, names: Names::of(program), is_inline, trace, unmade }
     }
-    Evaluated { built: evaluator.take_graph(), origins: evaluator.origins, parameters }
+
+    /// `report` has what parsing found. Of a file of functions, only the names can be checked.
+    pub(crate) fn evaluate(&'t self, is_checked: bool, mut report: Report) -> Evaluated<'t> {
+        self.names.errors.iter().for_each(|error| report.add(error.clone()));
+        let mut evaluator = Evaluator::new(self, is_checked, &report, Origins::default());
+        evaluator.scope.trace = self.trace;
+        let parameters = evaluator.run(&report, &Evaluator::set_parameters);
+        self.trace.into_iter().for_each(|trace| evaluator.complete(&mut trace.borrow_mut()));
+        if is_checked && evaluator.flow == Flow::Running {
+            evaluator.check_uncalled_functions();
+        }
+        // Text that did not parse may have been what uses a name.
+        if is_checked && !report.has_errors() {
+            let files = self.program.units.iter().flat_map(|unit| &unit.file.warnings);
+            for warning in files.chain(&self.names.warnings) {
+                evaluator.report().add(warning.clone());
+            }
+        }
+        Evaluated { built: evaluator.take_graph(), origins: evaluator.origins, parameters }
+    }
 }
 
 impl<'t> Evaluator<'t> {
-    fn new(
-        program: &'t Program<'t>,
-        is_checked: bool,
-        report: &Report,
-        mut origins: Origins<'t>,
-    ) -> Self {
+    fn new(job: &'t Job<'t>, is_checked: bool, report: &Report, mut origins: Origins<'t>) -> Self {
         let nowhere = origins.add(Site::Span(Span::default()), None);
+        let (program, names, rules) = (job.program, &job.names, Rules::new(job.program.is_flat));
         Self {
+            job,
             program,
+            names,
+            rules,
             builder: Builder::new(&GraphJson::empty(), nowhere, Mode::Untyped, report.alike()),
+            graph_number: 0,
+            is_counting: false,
+            census: Census::default(),
+            section: None,
             unchecked: (!is_checked).then(|| report.alike()),
-            budget: Budget::of(program),
+            budget: Budget::of(program, rules),
             flow: Flow::Running,
-            scope: Scope::default(),
+            scope: Scope::new(names),
             frame: None,
             origins,
             namer: Namer::default(),
             shared: Shared::default(),
             unresolved: Unresolved::default(),
             outputs: HashMap::new(),
-            called: HashSet::new(),
-            suspected: HashSet::new(),
+            called: vec![false; names.functions.count()],
+            warned: HashSet::new(),
             errors_before: 0,
             tests: Vec::new(),
             given: Vec::new(),
@@ -160,32 +207,36 @@ impl<'t> Evaluator<'t> {
             Some(own) => {
                 *own = report;
                 report = own.alike();
-                if self.program.is_flat { Mode::Untyped } else { Mode::Typed }
+                if self.rules.needs_types { Mode::Typed } else { Mode::Untyped }
             }
         };
-        self.scope = self.scope.emptied();
+        self.scope.clear();
+        self.graph_number += 1;
+        self.census = Census::after(self.budget.spent.nodes);
         self.namer.restart();
         self.outputs.clear();
-        self.suspected.clear();
+        self.warned.clear();
         (self.flow, self.shared) = (Flow::Running, Shared::default());
         (self.unresolved.has_skipped, self.errors_before) = (false, 0);
         std::mem::replace(&mut self.builder, Builder::new(&header, at, mode, report))
     }
 
     /// Builds the graph, with the parameters that `define` gives it.
-    fn run(&mut self, report: &Report, define: impl Fn(&mut Self)) -> Vec<Parameter> {
+    fn run(&mut self, report: &Report, define: &dyn Fn(&mut Self)) -> Vec<Parameter> {
         // Only running a template shows what name it gives, and by then that may have been lent out.
         let (budget, mut reruns) = (self.budget.clone(), 0..2);
         self.namer.reserved.clear();
         loop {
             self.restart(report.clone());
             define(self);
-            let parameters = self.scope.exported();
+            let parameters = self.exported_parameters();
             self.graph();
             if !self.namer.has_clashed || reruns.next().is_none() {
                 return parameters;
             }
+            self.scope.clear();
             self.budget = budget.clone();
+            self.budget.dropped = Rc::default();
         }
     }
 
@@ -200,9 +251,11 @@ impl<'t> Evaluator<'t> {
     }
 
     fn sections(&mut self, section: Section) {
+        self.section = Some(section);
         for (_, body) in self.program.main().sections(section) {
             self.block(body, &mut Vec::new());
         }
+        self.section = None;
     }
 
     fn take_graph(&mut self) -> Built {
@@ -230,6 +283,9 @@ impl<'t> Evaluator<'t> {
 
     /// Reports a diagnostic that points at a span, with the calls and loops that led there.
     fn add(&mut self, mut diagnostic: Diagnostic) {
+        if self.is_counting {
+            return;
+        }
         if let Some(span) = diagnostic.span() {
             if self.program.is_setting(span.file) && diagnostic.is_error() {
                 diagnostic = diagnostic.recoded(Code::InvalidSetting);
@@ -237,6 +293,13 @@ impl<'t> Evaluator<'t> {
             diagnostic = diagnostic.at(self.origin(Site::Span(span)).whole());
         }
         self.report().add(diagnostic);
+    }
+
+    /// A warning about a place that a loop may come to many times.
+    fn warn_once(&mut self, warning: Diagnostic) {
+        if self.is_checked() && warning.span().is_none_or(|span| self.warned.insert(span)) {
+            self.add(warning);
+        }
     }
 
     fn fail(&mut self, error: Diagnostic) -> Failed {

@@ -8,8 +8,7 @@ use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use super::Evaluator;
-use super::origins::{Frame, FrameKind};
-use super::scope::Variable;
+use super::origins::{Frame, FrameKind, Variable};
 use super::value::Value;
 use crate::graph::Lookup;
 use crate::model::Number;

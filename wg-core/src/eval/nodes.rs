@@ -2,6 +2,7 @@
 
 use serde_json::Map;
 
+use super::builtins::OF_NUMBERS;
 use super::origins::{NodeSite, Site};
 use super::value::{Tensor, Value};
 use super::{Eval, Evaluator, Failed, invalid, words};
@@ -65,7 +66,7 @@ impl<'t> Evaluator<'t> {
     ) -> Eval<Value> {
         let listed =
             pattern.filter(|pattern| pattern.is_bracketed).map(|pattern| pattern.targets.len());
-        let names = listed.or(self.program.is_flat.then_some(1));
+        let names = listed.or((!self.rules.has_lists_of_results).then_some(1));
         let called = self.call(call, pattern.map_or(&[], |pattern| &pattern.targets), names)?;
         self.value_of(called, listed)
     }
@@ -90,7 +91,8 @@ impl<'t> Evaluator<'t> {
         Pending { mut call, op, span }: Pending,
         listed: Option<usize>,
     ) -> Eval<Value> {
-        let gives_list = op.map_or(listed.is_some(), Op::gives_list) && !self.program.is_flat;
+        let gives_list =
+            op.map_or(listed.is_some(), Op::gives_list) && self.rules.has_lists_of_results;
         let count = match listed.unwrap_or(call.types.len()) {
             _ if !gives_list => 1,
             0 => return Err(self.hidden_type(span)),
@@ -113,7 +115,7 @@ impl<'t> Evaluator<'t> {
         let mut results = self.builder.add_node(call, Naming::Generated);
         match gives_list {
             // A function may be meant, and that gives a value of any kind.
-            _ if self.is_refused(op) && !self.program.is_flat => Err(Failed),
+            _ if self.is_refused(op) && self.rules.has_functions => Err(Failed),
             true => self.new_list(results.map(|id| self.tensor(id)).collect(), span),
             false => results.next().map(|id| self.tensor(id)).ok_or(Failed),
         }
@@ -132,9 +134,12 @@ impl<'t> Evaluator<'t> {
     ) -> Eval<Called> {
         let (op, mut operands) =
             (ops::find(&call.name.text), Vec::with_capacity(call.positional.len()));
+        if op.is_none() {
+            self.refuse_misspelt_function(call)?;
+        }
         let is_refused = self.is_refused(op);
         // A function may be meant, and that takes values of any kind.
-        let takes_any = is_refused && !self.program.is_flat;
+        let takes_any = is_refused && self.rules.has_functions;
         for (position, expr) in call.positional.iter().enumerate() {
             match expr {
                 _ if takes_any => {
@@ -157,6 +162,7 @@ impl<'t> Evaluator<'t> {
                         if position == 0 || !list.items.is_empty() =>
                     {
                         self.spend_values(list.items.len(), span)?;
+                        self.warn_of_spread(op, expr, &list.items);
                         let (items, written) =
                             (list.items.iter().cloned().enumerate(), clip(self.source(span)));
                         operands.extend(items.map(|(index, value)| Argument {
@@ -172,6 +178,12 @@ impl<'t> Evaluator<'t> {
         if let Some(value) = self.fold(call, &operands) {
             return value.map(Called::Value);
         }
+        if self.is_counting {
+            let is_tensor = |operand: &Argument| matches!(operand.value, Value::Tensor(_));
+            let may_fold =
+                OF_NUMBERS.contains(&&*call.name.text) && !operands.iter().any(is_tensor);
+            return self.counted(op.filter(|_| !may_fold), call.span).map(Called::Value);
+        }
         if is_refused {
             operands.retain(Argument::is_operand);
         }
@@ -183,8 +195,34 @@ impl<'t> Evaluator<'t> {
             results,
         };
         let refuse = |this: &Self, literal: &Argument| this.literal_operand(call, literal);
-        self.node(&call.name.text, op, operands, site, names, refuse)
+        self.node(&call.name.text, op, operands, site, names, &refuse)
             .map(|pending| Called::Node(pending.into()))
+    }
+
+    /// Stands for a node, if one is certain, while they are only counted.
+    fn counted(&mut self, op: Option<&Op>, span: Span) -> Eval<Value> {
+        let op = op.ok_or(Failed)?;
+        self.spend_node(span)?;
+        if op.gives_list() { Err(Failed) } else { Ok(Value::some_tensor()) }
+    }
+
+    /// `gemm(x, pair)`, where the list fills two operands and nothing in the call shows it.
+    fn warn_of_spread(&mut self, op: Option<&Op>, list: &Expr, items: &[Value]) {
+        let Some(op) = op.filter(|op| !op.is_variadic() && !matches!(list, Expr::List(..))) else {
+            return;
+        };
+        if items.len() > 1
+            && items.iter().any(|item| matches!(item, Value::Tensor(_) | Value::Text(..)))
+        {
+            let (written, count) = (clip(self.source(list.span())), items.len());
+            let message =
+                format!("`{written}` is a list, so it gives `{}` {count} operands", op.name);
+            let advice =
+                format!("pick one, as in `{written}[0]`; to pass them all, write `[..{written}]`");
+            self.warn_once(
+                Diagnostic::new(Code::Misleading, message).at(list.span()).advise(advice),
+            );
+        }
     }
 
     /// One that fails is an argument too, so that the rest of the call is still checked.
@@ -198,9 +236,10 @@ impl<'t> Evaluator<'t> {
         let value = match expr {
             Expr::Name(name) if !name.is_quoted => {
                 let word = &*name.text;
-                let number =
-                    words::non_finite(word).filter(|_| !self.program.is_flat).map(|n| Ok(n.into()));
-                self.defined_word(word, span).or(number).unwrap_or_else(|| {
+                let number = words::non_finite(word)
+                    .filter(|_| self.rules.has_value_words)
+                    .map(|n| Ok(n.into()));
+                self.defined_word(name).or(number).unwrap_or_else(|| {
                     self.unknown_word(word, span, |error| {
                         with_meant_option(error, word, op, Part::Operand(position))
                     })
@@ -225,16 +264,21 @@ impl<'t> Evaluator<'t> {
         let Some(op) = op.filter(|_| matches!(sign.text, "+" | "-" | "*" | "/")) else {
             return Err(self.refuse_sign(sign, op, &operands, span));
         };
+        if self.is_counting {
+            return self.counted(Some(op), span);
+        }
         let mut operands = operands;
-        let is_text = |operand: &Argument| matches!(operand.value, Value::Text(..));
-        if sign.text == "+" && operands.iter().all(is_text) {
-            let joins =
-                "`+` adds the graph values that strings name; to join strings, write `\"{a}{b}\"`";
+        if let ("+", [left, right]) = (sign.text, &operands[..])
+            && let (Value::Text(..), Value::Text(..)) = (&left.value, &right.value)
+        {
+            let [left, right] = [left, right].map(|side| as_hole(self.source(side.span)));
+            let joined = format!("\"{left}{right}\"");
+            let hint = |error: Diagnostic, _: &str| {
+                let error = error.note("`+` adds the graph values that strings name");
+                error.advise(format_args!("to join strings, write {}", Quoted(&joined)))
+            };
             for operand in &mut operands {
-                operand.value =
-                    self.resolved(operand.value.clone(), operand.span, |error, _| {
-                        error.note(joins)
-                    })?;
+                operand.value = self.resolved(operand.value.clone(), operand.span, &hint)?;
                 operand.shown = Shown::Own;
             }
         }
@@ -256,7 +300,7 @@ impl<'t> Evaluator<'t> {
                 error
             }
         };
-        let pending = self.node(op.name, Some(op), operands, site, None, refuse)?;
+        let pending = self.node(op.name, Some(op), operands, site, None, &refuse)?;
         self.add_unnamed(pending, None)
     }
 
@@ -306,7 +350,7 @@ impl<'t> Evaluator<'t> {
             vec![operand],
             site,
             Some(results.len()),
-            refuse,
+            &refuse,
         )
     }
 
@@ -318,15 +362,19 @@ impl<'t> Evaluator<'t> {
         mut operands: Vec<Argument<'t>>,
         mut site: NodeSite<'t>,
         names: Option<usize>,
-        refuse: impl FnOnce(&Self, &Argument) -> Diagnostic,
+        refuse: &dyn Fn(&Self, &Argument) -> Diagnostic,
     ) -> Eval<Pending> {
         let span = site.whole;
+        if self.is_counting {
+            return Err(Failed);
+        }
         for (position, operand) in operands.iter_mut().enumerate() {
-            self.resolve(operand, |error, name| {
+            self.own(&operand.value, operand.span)?;
+            self.resolve(operand, &|error, name| {
                 with_meant_option(error, name, op, Part::Operand(position))
             });
         }
-        if let Some(op) = op.filter(|_| !self.program.is_flat) {
+        if let Some(op) = op.filter(|_| self.rules.has_scalars) {
             self.scalars(op, &mut operands)?;
         }
         if let Some(literal) = operands.iter().find(|operand| !operand.is_operand()) {
@@ -342,7 +390,7 @@ impl<'t> Evaluator<'t> {
             &mut options,
             &mut named,
         )?;
-        self.spend_node(span)?;
+        self.spend_own_node(span)?;
         self.spend_bytes(inputs.iter().map(String::len).sum(), span)?;
 
         site.operands = operands.iter().map(|operand| operand.span).collect();
@@ -362,7 +410,7 @@ impl<'t> Evaluator<'t> {
     pub(super) fn resolve(
         &mut self,
         operand: &mut Argument,
-        hint: impl FnOnce(Diagnostic, &str) -> Diagnostic,
+        hint: &dyn Fn(Diagnostic, &str) -> Diagnostic,
     ) {
         if let Value::Text(..) = operand.value {
             let text = std::mem::replace(&mut operand.value, Value::Failed);
@@ -394,6 +442,14 @@ impl<'t> Evaluator<'t> {
             }
         };
         Use { value, part, label }
+    }
+}
+
+/// How a string with holes has what is written here.
+fn as_hole(written: &str) -> String {
+    match written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(inside) => inside.to_owned(),
+        None => format!("{{{written}}}"),
     }
 }
 

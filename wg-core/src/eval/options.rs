@@ -4,16 +4,18 @@ use serde_json::{Map, Value as Json};
 
 use super::expressions::literal;
 use super::nodes::Argument;
+use super::unknown::is_in_capitals;
 use super::value::Value;
 use super::{Eval, Evaluator, Failed, builtins, repeated, words};
 use crate::diagnostic::limits::{MAX_NESTING, too_deep};
 use crate::diagnostic::{Code, Diagnostic, Quoted};
 use crate::graph::Lookup;
 use crate::model::{Dimension, Number, OPERAND_KEYS};
-use crate::ops::{Content, Op};
+use crate::ops::{self, Content, Op};
+use crate::resolve::BUILT_IN;
 use crate::source::Span;
 use crate::syntax::spelling::is_bare_name;
-use crate::syntax::tree::{Call, Expr, Name};
+use crate::syntax::tree::{Call, Expr, Link, Name};
 
 type Entries<'t> = &'t [(Name<'t>, Expr<'t>)];
 
@@ -36,7 +38,7 @@ impl<'t> Evaluator<'t> {
         operands: &mut Vec<(&'static str, Argument<'t>)>,
     ) -> Eval<()> {
         let has_floats = matches!(input, Some(Value::Tensor(tensor)) if tensor.ty.as_ref().is_some_and(|ty| ty.data_type.integer_range().is_none()));
-        self.object(entries, options, |this, key, expr| {
+        self.object(entries, options, &mut |this, key, expr| {
             let slot = Slot { content: Content::of(op, key, has_floats), depth: 0 };
             match OPERAND_KEYS.into_iter().find(|known| *known == key) {
                 None => this.option(expr, slot),
@@ -54,7 +56,7 @@ impl<'t> Evaluator<'t> {
         &mut self,
         entries: Entries<'t>,
         map: &mut Map<String, Json>,
-        mut read: impl FnMut(&mut Self, &str, &'t Expr<'t>) -> Eval<Json>,
+        read: &mut dyn FnMut(&mut Self, &str, &'t Expr<'t>) -> Eval<Json>,
     ) -> Eval<()> {
         let mut outcome = Ok(());
         for (key, expr) in entries {
@@ -94,6 +96,7 @@ impl<'t> Evaluator<'t> {
             }
             _ => self.argument(expr)?,
         };
+        self.own(&operand.value, operand.span)?;
         let name = self.graph_name(&operand.value);
         match &operand.value {
             Value::Text(text, reach)
@@ -101,7 +104,7 @@ impl<'t> Evaluator<'t> {
             {
                 return Ok((name.into(), None));
             }
-            Value::Tensor(_) | Value::Text(..) => self.resolve(&mut operand, |error, _| error),
+            Value::Tensor(_) | Value::Text(..) => self.resolve(&mut operand, &|error, _| error),
             other => return Ok((self.json(other, slot, operand.span)?, None)),
         }
         Ok((name.into(), Some(operand)))
@@ -113,11 +116,11 @@ impl<'t> Evaluator<'t> {
         let is_word = !written.starts_with('"')
             && matches!(expr, Expr::Name(_) | Expr::Chain(..) | Expr::Range(_));
         let is_variable = || match expr {
-            Expr::Name(_) => {
-                let stem = written.strip_suffix(".shape").or(written.strip_suffix(".dtype"));
-                self.scope.find(written).or_else(|| self.scope.find(stem?)).is_some()
-            }
-            _ => self.starts_with_variable(written),
+            Expr::Name(name) => self.is_of_variable(name),
+            _ => expr.first_word().is_some_and(|first| match first.link.get() {
+                Link::Reads { variable, .. } => self.scope.value(variable).is_some(),
+                _ => false,
+            }),
         };
         match is_word && is_bare_name(written) && !is_variable() {
             true => Ok(Value::Text(written.into(), self.scope.reach())),
@@ -136,10 +139,10 @@ impl<'t> Evaluator<'t> {
             }
             Expr::Object(entries, _) => {
                 let (mut map, inner) = (Map::new(), Slot { content: Content::Text, ..inner });
-                self.object(entries, &mut map, |this, _, expr| this.option(expr, inner))?;
+                self.object(entries, &mut map, &mut |this, _, expr| this.option(expr, inner))?;
                 return Ok(map.into());
             }
-            Expr::Name(name) if !name.is_quoted => self.option_word(expr, &name.text, slot)?,
+            Expr::Name(name) if !name.is_quoted => self.option_word(expr, name, slot)?,
             Expr::Chain(..) if slot.content == Content::Words && self.is_hyphenated(expr) => {
                 return Ok(self.source(span).replace(' ', "").into());
             }
@@ -157,46 +160,53 @@ impl<'t> Evaluator<'t> {
 
     fn gives_a_plain_value(&mut self, call: &Call) -> Eval<bool> {
         let name = &*call.name.text;
-        Ok(builtins::SPECIAL.contains(&name)
-            || builtins::OF_NUMBERS.contains(&name)
-            || self.function_named(call)?.is_some())
+        if self.function_named(call)?.is_some() {
+            return Ok(true);
+        }
+        if ops::find(name).is_none() {
+            self.refuse_misspelt_function(call)?;
+        }
+        Ok(BUILT_IN.contains(&name) || builtins::OF_NUMBERS.contains(&name))
     }
 
     /// `nearest-neighbor`, which the grammar takes for a difference.
     fn is_hyphenated(&self, expr: &Expr) -> bool {
-        let is_word = |expr: &Expr| matches!(expr, Expr::Name(name) if name.as_word().is_some_and(|word| self.scope.find(word).is_none()));
+        let is_word = |expr: &Expr| matches!(expr, Expr::Name(name) if !name.is_quoted && self.variable(name).is_none());
         matches!(expr, Expr::Chain(first, rest) if is_word(first) && rest.iter().all(|(sign, part)| sign.text == "-" && is_word(part)))
     }
 
     /// A word that means nothing here is a string.
-    fn option_word(&mut self, expr: &'t Expr<'t>, word: &'t str, slot: Slot) -> Eval<Value> {
+    fn option_word(&mut self, expr: &'t Expr<'t>, name: &'t Name<'t>, slot: Slot) -> Eval<Value> {
+        let word = &*name.text;
         let text = Value::Text(word.into(), self.scope.reach());
-        if let Some(value) = words::keyword(word).map(Ok).or_else(|| self.variable(word)) {
+        if let Some(value) = words::keyword(word).map(Ok).or_else(|| self.variable(name)) {
             return value;
         }
         if let Some(number) = words::non_finite(word).filter(|_| slot.content != Content::Text) {
             return Ok(number.into());
         }
-        if self.program.is_flat || matches!(slot.content, Content::Text | Content::Unknown) {
+        if !self.rules.has_computed_options
+            || matches!(slot.content, Content::Text | Content::Unknown)
+        {
             return self.word_as_text(expr);
         }
         // A graph value may well be called `nhwc` or `constant`.
         if !matches!(self.graph_value(word, self.scope.reach()), Lookup::Unknown) {
             return Ok(text);
         }
-        if let Some(value) = self.defined_word(word, expr.span()) {
+        if let Some(value) = self.defined_word(name) {
             return value;
         }
-        let has_field = word.ends_with(".shape") || word.ends_with(".dtype");
+        let has_field = name.word().tensor_field().is_some();
         let is_misspelt = slot.content != Content::Words
             && Number::parse(word).is_err()
-            && (self.has_names() || words::is_in_capitals(word));
+            && (self.has_names() || is_in_capitals(word));
         if !self.is_checked() || !has_field && !is_misspelt {
             return Ok(text);
         }
         // As a string it would be refused too, but with no word of the name that was meant.
         let is_string = !has_field && (slot.depth == 0 || !self.has_names());
-        Err(self.unknown(word, expr.span(), |error| {
+        Err(self.unknown(word, expr.span(), &|error| {
             if is_string { error.recoded(Code::InvalidOption) } else { error }
         }))
     }

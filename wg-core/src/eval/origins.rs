@@ -3,10 +3,15 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use super::scope::Variable;
+use super::value::Value;
 use crate::diagnostic::{Diagnostic, Locator, Quoted, clip};
 use crate::source::{Origin, Part, Span};
 use crate::syntax::tree::{Declaration, Expr, Function, Name, Target};
+
+pub(super) struct Variable<'t> {
+    pub name: &'t Name<'t>,
+    pub value: Value,
+}
 
 /// One call of a function, one round of a loop, or the graph of one test.
 pub(super) struct Frame<'t> {

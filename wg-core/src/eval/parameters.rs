@@ -1,13 +1,11 @@
 //! The `params` block, and the settings that replace its values.
 
-use super::program::Setting;
-use super::scope::Scope;
 use super::value::Value;
 use super::{Eval, Evaluator, Flow, repeated};
 use crate::diagnostic::{Code, Diagnostic, Quoted, nearest, one_of};
 use crate::model::{DataType, Number};
 use crate::source::Span;
-use crate::syntax::tree::{Entry, ItemKind, Section};
+use crate::syntax::tree::{Entry, Item, ItemKind, Link, Section};
 
 /// A parameter with a value that Rust can have as a constant.
 #[derive(Clone)]
@@ -31,30 +29,32 @@ pub enum ParameterValue {
     DataType(DataType),
 }
 
-impl Scope<'_> {
-    pub(super) fn exported(&self) -> Vec<Parameter> {
-        let exported = self.parameters.iter().filter_map(|parameter| {
-            let value = match &parameter.value {
-                Value::Number(Number::Integer(integer), _) => ParameterValue::Integer(*integer),
-                Value::Number(float, _) => ParameterValue::Float(float.to_f64()),
-                Value::Bool(flag) => ParameterValue::Bool(*flag),
-                Value::Text(text, _) => ParameterValue::Text(text.to_string()),
-                Value::DataType(data_type) => ParameterValue::DataType(*data_type),
-                _ => return None,
-            };
-            Some(Parameter {
-                name: parameter.name.text.to_string(),
-                offset: parameter.name.span.start,
-                value,
-            })
-        });
-        exported.collect()
-    }
-}
+/// Gives the value of a parameter that is not to have its written one, from its name and the items
+/// of `params` that start with it.
+type Replace<'a, 't> =
+    dyn FnMut(&mut Evaluator<'t>, &str, &[&'t Item<'t>]) -> Option<Eval<Value>> + 'a;
 
 impl<'t> Evaluator<'t> {
-    pub(super) fn set_parameters(&mut self, settings: &'t [Setting<'t>]) {
-        self.parameters(|this, name| {
+    pub(super) fn exported_parameters(&self) -> Vec<Parameter> {
+        let mut exported = Vec::new();
+        for (id, value) in self.scope.parameters() {
+            let value = match value {
+                Value::Number(Number::Integer(integer), _) => ParameterValue::Integer(integer),
+                Value::Number(float, _) => ParameterValue::Float(float.to_f64()),
+                Value::Bool(flag) => ParameterValue::Bool(flag),
+                Value::Text(text, _) => ParameterValue::Text(text.to_string()),
+                Value::DataType(data_type) => ParameterValue::DataType(data_type),
+                _ => continue,
+            };
+            let name = self.names.variable(id).name;
+            exported.push(Parameter { name: name.text.to_owned(), offset: name.span.start, value });
+        }
+        exported
+    }
+
+    pub(super) fn set_parameters(&mut self) {
+        let settings = &self.program.settings;
+        self.parameters(&mut |this, name, _| {
             let setting = settings.iter().rfind(|setting| setting.name == name)?;
             Some(this.eval(&setting.value))
         });
@@ -63,17 +63,17 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    /// `replace` gives the value of a parameter that is not to have its written one.
-    pub(super) fn parameters(
-        &mut self,
-        mut replace: impl FnMut(&mut Self, &str) -> Option<Eval<Value>>,
-    ) {
-        for item in self.program.main().sections(Section::Params).flat_map(|(_, body)| &body.items)
-        {
+    pub(super) fn parameters(&mut self, replace: &mut Replace<'_, 't>) {
+        let mut items = Vec::new();
+        for (_, body) in self.program.main().sections(Section::Params) {
+            items.extend(&body.items);
+        }
+        self.section = Some(Section::Params);
+        for (place, item) in items.iter().enumerate() {
             match &item.kind {
                 _ if self.flow != Flow::Running => break,
                 ItemKind::Entry(entry) => {
-                    let value = replace(self, &entry.target.name.text)
+                    let value = replace(self, &entry.target.name.text, &items[place..])
                         .unwrap_or_else(|| self.eval(&entry.value));
                     self.add_parameter(entry, value);
                 }
@@ -81,6 +81,7 @@ impl<'t> Evaluator<'t> {
             }
         }
         self.scope.close(0);
+        self.section = None;
     }
 
     fn add_parameter(&mut self, Entry { target, value: expr }: &'t Entry<'t>, value: Eval<Value>) {
@@ -98,7 +99,9 @@ impl<'t> Evaluator<'t> {
             }
             (None, value) => self.refuse_quotes(name).and(value),
         };
-        self.scope.add_parameter(name, value.unwrap_or(Value::Failed));
+        if let Link::Binds(id) = name.link.get() {
+            self.scope.add_parameter(id, value.unwrap_or(Value::Failed));
+        }
     }
 
     /// Reports `name` unless the graph has such a parameter.
@@ -109,11 +112,12 @@ impl<'t> Evaluator<'t> {
         {
             return;
         }
-        let names = || self.scope.parameters.iter().map(|parameter| &*parameter.name.text);
+        let parameters = self.scope.parameters();
+        let names = || parameters.iter().map(|(id, _)| self.names.variable(*id).name.text);
         let error =
             Diagnostic::new(code, format!("the graph has no parameter {}", Quoted(name))).at(span);
         let error = match nearest(name, names()) {
-            None if self.scope.parameters.is_empty() => error.note("it has no `params` at all"),
+            None if parameters.is_empty() => error.note("it has no `params` at all"),
             None => error.advise(format_args!("use {}", one_of(names().take(32).map(Quoted)))),
             meant => error.suggest(meant),
         };

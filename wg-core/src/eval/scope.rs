@@ -1,43 +1,31 @@
-//! The parameters and variables that an expression can see.
+//! The values that parameters and variables have now. `resolve` has said which one a name means.
+//!
+//! No function calls itself, so none has two values at once.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 
-use super::value::{Reach, Value};
+use super::value::Value;
 use crate::ide::Trace;
-use crate::source::{FileId, Span};
-use crate::syntax::tree::{Function, Name};
+use crate::resolve::{Names, Reach};
+use crate::source::Span;
+use crate::syntax::tree::{Function, Link, Name, VariableId};
 
-#[derive(Clone)]
-pub(super) struct Variable<'t> {
-    pub name: &'t Name<'t>,
-    pub value: Value,
-}
+/// Those among which a message looks for a name.
+const MAX_CANDIDATES: usize = 256;
 
-#[derive(Default)]
+/// Some variables with their values, to be bound again later.
+pub(super) type Snapshot = Vec<(VariableId, Value)>;
+
 pub(super) struct Scope<'t> {
+    names: &'t Names<'t>,
+    /// By id. `None` before it is bound, and after its block.
+    values: Vec<Option<Value>>,
     /// In the order in which they are written.
-    pub parameters: Vec<Variable<'t>>,
-    variables: Vec<Bound<'t>>,
-    /// Each name that has ever been bound has a place in `meanings`, so a block ends with no lookup.
-    places: HashMap<&'t str, usize>,
-    meanings: Vec<Meaning>,
+    parameters: Vec<VariableId>,
+    /// The variables of the blocks that are open.
+    bound: Vec<VariableId>,
     inside: Inside<'t>,
     pub trace: Option<&'t RefCell<Trace>>,
-}
-
-/// A variable of a block that is open.
-struct Bound<'t> {
-    variable: Variable<'t>,
-    place: usize,
-    shadowed: Option<usize>,
-}
-
-/// The newest variable and the parameter that have one name, by their indices.
-#[derive(Clone, Copy, Default)]
-struct Meaning {
-    variable: Option<usize>,
-    parameter: Option<usize>,
 }
 
 /// The function that is running, if any is.
@@ -49,128 +37,133 @@ pub(super) struct Inside<'t> {
 }
 
 impl<'t> Scope<'t> {
-    pub(super) fn emptied(&self) -> Self {
-        Self { trace: self.trace, ..Self::default() }
+    pub(super) fn new(names: &'t Names<'t>) -> Self {
+        let (values, inside) = (vec![None; names.variables.len()], Inside::default());
+        Self { names, values, parameters: Vec::new(), bound: Vec::new(), inside, trace: None }
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.close(0);
+        while let Some(id) = self.parameters.pop() {
+            self.values[id.index()] = None;
+        }
+        self.inside = Inside::default();
     }
 
     pub(super) fn function(&self) -> Option<&'t Function<'t>> {
         self.inside.function
     }
 
-    /// The file whose text is running.
-    pub(super) fn file(&self) -> FileId {
-        self.function().map_or(FileId::MAIN, |function| function.name.span.file)
-    }
-
     pub(super) fn reach(&self) -> Reach {
-        match self.inside.function {
-            None => Reach::Everything,
-            Some(function) if function.name.span.file == FileId::MAIN => Reach::Declarations,
-            Some(_) => Reach::Nothing,
-        }
+        Reach::inside(self.inside.function)
     }
 
     pub(super) fn has_variables(&self) -> bool {
-        self.variables.len() > self.inside.first_variable
+        self.bound.len() > self.inside.first_variable
     }
 
-    fn record(&self, name: &Name, value: &Value) {
+    pub(super) fn value(&self, id: VariableId) -> Option<&Value> {
+        self.values[id.index()].as_ref()
+    }
+
+    /// The variable that a word is, once this many fields have been taken off it.
+    pub(super) fn read(&self, word: &Name, taken_off: u8) -> Option<&Value> {
+        match word.link.get() {
+            Link::Reads { variable, fields } if fields == taken_off => self.value(variable),
+            _ => None,
+        }
+    }
+
+    pub(super) fn set(&mut self, id: VariableId, value: Value) {
         if let Some(trace) = self.trace
             && !matches!(value, Value::Failed)
         {
-            trace.borrow_mut().record(name.span, value);
+            trace.borrow_mut().record(self.names.variable(id).name.span, &value);
         }
+        self.values[id.index()] = Some(value);
     }
 
-    fn place(&mut self, name: &'t Name<'t>) -> usize {
-        let place = *self.places.entry(&name.text).or_insert(self.meanings.len());
-        if place == self.meanings.len() {
-            self.meanings.push(Meaning::default());
+    pub(super) fn add_parameter(&mut self, id: VariableId, value: Value) {
+        if self.value(id).is_none() {
+            self.parameters.push(id);
         }
-        place
-    }
-
-    /// Without a variable that is out of sight.
-    fn meaning(&self, name: &str) -> Meaning {
-        let Some(&place) = self.places.get(name) else {
-            return Meaning::default();
-        };
-        let Meaning { variable, parameter } = self.meanings[place];
-        Meaning {
-            variable: variable.filter(|index| *index >= self.inside.first_variable),
-            parameter,
-        }
-    }
-
-    pub(super) fn add_parameter(&mut self, name: &'t Name<'t>, value: Value) {
-        self.record(name, &value);
-        let place = self.place(name);
-        self.meanings[place].parameter = Some(self.parameters.len());
-        self.parameters.push(Variable { name, value });
+        self.set(id, value);
     }
 
     /// Where the graph has a parameter of this name, whether or not that can be seen from here.
     pub(super) fn parameter_span(&self, name: &str) -> Option<Span> {
-        Some(self.parameters[self.meaning(name).parameter?].name.span)
+        let id = self.names.parameter(name).filter(|id| self.value(*id).is_some())?;
+        Some(self.names.variable(id).name.span)
     }
 
-    /// A variable, or else a parameter.
-    pub(super) fn find(&self, name: &str) -> Option<&Variable<'t>> {
-        match self.meaning(name) {
-            Meaning { variable: Some(index), .. } => Some(&self.variables[index].variable),
-            _ if self.reach() == Reach::Nothing => None,
-            Meaning { parameter, .. } => Some(&self.parameters[parameter?]),
+    /// It has its value until the block ends.
+    pub(super) fn bind_id(&mut self, id: VariableId, value: Value) {
+        if self.value(id).is_none() {
+            self.bound.push(id);
+        }
+        self.set(id, value);
+    }
+
+    /// Does nothing for `_`.
+    pub(super) fn bind(&mut self, name: &Name, value: Value) {
+        if let Link::Binds(id) = name.link.get() {
+            self.bind_id(id, value);
         }
     }
 
-    pub(super) fn is_variable(&self, name: &str) -> bool {
-        self.meaning(name).variable.is_some()
-    }
-
-    /// Does nothing unless `name` is a variable.
-    pub(super) fn assign(&mut self, name: &str, value: Value) {
-        if let Some(index) = self.meaning(name).variable {
-            self.record(self.variables[index].variable.name, &value);
-            self.variables[index].variable.value = value;
+    /// Does nothing unless the name is of a variable that has a value.
+    pub(super) fn assign(&mut self, name: &Name, value: Value) {
+        if let Link::Assigns(id) = name.link.get()
+            && self.value(id).is_some()
+        {
+            self.set(id, value);
         }
     }
 
-    pub(super) fn bind(&mut self, name: &'t Name<'t>, value: Value) {
-        if name.text != "_" {
-            self.record(name, &value);
-            let place = self.place(name);
-            let shadowed = self.meanings[place].variable.replace(self.variables.len());
-            self.variables.push(Bound { variable: Variable { name, value }, place, shadowed });
+    fn snapshot(&self, ids: &[VariableId]) -> Snapshot {
+        let mut snapshot = Vec::with_capacity(ids.len());
+        for &id in ids {
+            snapshot.push((id, self.value(id).cloned().unwrap_or(Value::Failed)));
         }
+        snapshot
     }
 
-    /// The variables in sight, the oldest first.
-    pub(super) fn variables(&self) -> impl DoubleEndedIterator<Item = &Variable<'t>> {
-        self.variables[self.inside.first_variable..].iter().map(|bound| &bound.variable)
+    pub(super) fn parameters(&self) -> Snapshot {
+        self.snapshot(&self.parameters)
     }
 
-    /// The names in sight, the newest first.
-    pub(super) fn names(&self) -> impl Iterator<Item = &'t str> {
-        let parameters = self.parameters.iter().filter(|_| self.reach() != Reach::Nothing);
-        self.variables().rev().chain(parameters).map(|variable| &*variable.name.text)
+    /// Those in sight, the oldest first.
+    pub(super) fn variables(&self) -> Snapshot {
+        self.snapshot(&self.bound[self.inside.first_variable..])
+    }
+
+    pub(super) fn restore(&mut self, snapshot: &Snapshot) {
+        snapshot.iter().for_each(|(id, value)| self.bind_id(*id, value.clone()));
+    }
+
+    /// For a message: the names in sight, the newest first.
+    pub(super) fn candidates(&self) -> Vec<&'t str> {
+        let parameters = if self.reach() == Reach::Nothing { &[][..] } else { &self.parameters };
+        let ids = self.bound[self.inside.first_variable..].iter().rev().chain(parameters);
+        ids.take(MAX_CANDIDATES).map(|id| self.names.variable(*id).name.text).collect()
     }
 
     /// What to give [`close`](Self::close) at the end of a block that starts here.
     pub(super) fn open(&self) -> usize {
-        self.variables.len()
+        self.bound.len()
     }
 
     pub(super) fn close(&mut self, opened: usize) {
-        while self.variables.len() > opened
-            && let Some(Bound { place, shadowed, .. }) = self.variables.pop()
+        while self.bound.len() > opened
+            && let Some(id) = self.bound.pop()
         {
-            self.meanings[place].variable = shadowed;
+            self.values[id.index()] = None;
         }
     }
 
-    /// Hides every variable, until [`leave`](Self::leave) is given what this returns.
+    /// It lasts until [`leave`](Self::leave) is given what this returns.
     pub(super) fn enter(&mut self, function: &'t Function<'t>) -> Inside<'t> {
-        let inside = Inside { function: Some(function), first_variable: self.variables.len() };
+        let inside = Inside { function: Some(function), first_variable: self.bound.len() };
         std::mem::replace(&mut self.inside, inside)
     }
 

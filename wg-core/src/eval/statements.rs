@@ -1,14 +1,14 @@
 //! Runs the items of a body: variables, conditions and loops.
 
-use super::origins::FrameKind;
-use super::scope::Variable;
+use super::origins::{FrameKind, Variable};
 use super::value::Value;
 use super::{Eval, Evaluator, Failed, Flow, invalid};
 use crate::diagnostic::{Code, Diagnostic, Quoted, count};
 use crate::source::Span;
 use crate::syntax::Rule;
 use crate::syntax::tree::{
-    Assignment, Body, Conditional, Expr, Item, ItemKind, Name, Pattern, Repetition, Section, Target,
+    Assignment, Body, Conditional, Expr, Item, ItemKind, Link, Name, Pattern, Repetition, Section,
+    Target,
 };
 use crate::syntax::walk::{Syntax, Walk};
 
@@ -90,8 +90,7 @@ impl<'t> Evaluator<'t> {
             ItemKind::Entry(entry) => self.give(entry),
             ItemKind::Section(..) | ItemKind::Import(_) | ItemKind::Function(_) => Ok(()),
         };
-        // The whole grammar reads a flat graph with an error again.
-        if self.program.is_flat && self.report().has_errors() {
+        if !self.rules.explains_errors && self.report().has_errors() {
             self.flow = Flow::Halted;
         }
     }
@@ -135,30 +134,20 @@ impl<'t> Evaluator<'t> {
 
     fn assign(&mut self, assignment: &'t Assignment<'t>) -> Eval<()> {
         let targets = &assignment.pattern.targets;
-        for Target { name, .. } in targets {
-            let broken = &self.unresolved.broken_variables;
-            if name.as_word().is_some_and(|word| broken.contains(word)) {
-                self.scope.bind(name, Value::Failed);
-            }
-        }
-        let is_variable = |target: &Target| {
-            target.name.as_word().is_some_and(|word| self.scope.is_variable(word))
-        };
+        let is_variable = |target: &Target| matches!(target.name.link.get(), Link::Assigns(_));
         if !targets.iter().any(is_variable) {
             return self.define(assignment);
         }
-        let is_new = Vec::from_iter(
-            targets.iter().map(|target| !is_variable(target) && target.name.text != "_"),
-        );
-        let values = targets.iter().zip(self.matched(assignment)).zip(is_new);
-        let outcomes = Vec::from_iter(values.map(|((target, value), is_new)| match is_new {
-            true => self.define_as(target, value, assignment.value.span()),
-            false => {
-                self.scope.assign(&target.name.text, value);
-                Ok(())
+        let mut outcome = Ok(());
+        for (target, value) in targets.iter().zip(self.matched(assignment)) {
+            match is_variable(target) || target.name.text == "_" {
+                true => self.scope.assign(&target.name, value),
+                false => {
+                    outcome = self.define_as(target, value, assignment.value.span()).and(outcome)
+                }
             }
-        }));
-        outcomes.into_iter().collect()
+        }
+        outcome
     }
 
     /// One value for each name of the pattern.
@@ -166,7 +155,8 @@ impl<'t> Evaluator<'t> {
         self.namer.target = (*pattern.targets[0].name.text).into();
         let whole = match value {
             Expr::Call(call) => self.call_for_value(call, Some(pattern)),
-            _ => self.eval(value),
+            _ if pattern.is_bracketed => self.eval(value),
+            _ => self.appended(&pattern.targets[0].name, value).unwrap_or_else(|| self.eval(value)),
         };
         let values = whole.and_then(|whole| self.typed_parts(whole, pattern, value.span()));
         values.unwrap_or_else(|_| vec![Value::Failed; pattern.targets.len()])
@@ -182,10 +172,13 @@ impl<'t> Evaluator<'t> {
         let typed = parts.map(|(value, target)| match (&target.assertion, value) {
             (_, Value::Nothing) => Err(self.expected("a value", &Value::Nothing, span)),
             (None, value) => Ok(value),
-            (Some(ty), value) => match self.resolved(value, span, |error, _| error)? {
-                Value::Tensor(tensor) => self
-                    .assert_type(tensor.id, target, &target.name.text)
-                    .map(|()| self.tensor(tensor.id)),
+            (Some(_), value) if self.is_counting => Ok(value),
+            (Some(ty), value) => match self.resolved(value, span, &|error, _| error)? {
+                ref value @ Value::Tensor(ref tensor) => {
+                    self.own(value, span)?;
+                    self.assert_type(tensor.id, target, &target.name.text)?;
+                    Ok(self.tensor(tensor.id))
+                }
                 unchecked @ Value::Text(..) => Ok(unchecked),
                 other => {
                     let message = format!(
@@ -272,7 +265,7 @@ impl<'t> Evaluator<'t> {
     ) -> Eval<()> {
         let (sequence, span) = (self.sequence(source)?, source.span());
         pattern.targets.iter().try_for_each(|target| self.refuse_quotes(&target.name))?;
-        let (rounds, mut pace) = (sequence.len(), self.budget.pace());
+        let (rounds, mut pace) = (sequence.len(), self.pace(source));
         for round in 0..rounds {
             self.forecast(&mut pace, rounds - round, span)?;
             self.spend_steps(2, span)?;
@@ -306,26 +299,18 @@ impl<'t> Evaluator<'t> {
                     .pattern
                     .targets
                     .iter()
-                    .for_each(|target| self.scope.assign(&target.name.text, Value::Failed));
+                    .for_each(|target| self.scope.assign(&target.name, Value::Failed));
             }
             walk.enter(syntax);
         }
     }
 
-    /// An item that did not parse may have made or changed any variable that it starts with.
+    /// An item that did not parse may have made or changed some variables.
     fn broken(&mut self, span: Span, out: &mut Vec<Value>) {
         out.push(Value::Failed);
         self.unresolved.has_skipped |= self.source(span).contains('{');
-        let tokens = self.program.text(span.file).lex(span.start).take(16);
-        let mut is_binding = false;
-        for token in tokens
-            .take_while(|token| token.span.end <= span.end && !matches!(token.text, "=" | "("))
-        {
-            if is_binding && token.rule == Rule::word {
-                self.unresolved.broken_variables.insert(token.text);
-            }
-            is_binding |= token.text == "let";
-            self.scope.assign(token.text, Value::Failed);
+        for &variable in self.names.spoiled_by(span) {
+            self.scope.bind_id(variable, Value::Failed);
         }
     }
 }

@@ -1,17 +1,16 @@
 //! `test` blocks: which there are, and the graph that each is about.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::origins::{Frame, FrameKind};
-use super::scope::Variable;
+use super::scope::Snapshot;
 use super::value::Value;
-use super::{Eval, Evaluator, Flow, Origins, Program, repeated};
+use super::{Eval, Evaluator, Job, Origins, repeated};
 use crate::diagnostic::limits::MAX_TESTS;
 use crate::diagnostic::{Code, Diagnostic, Report};
 use crate::graph::Built;
-use crate::ide::Trace;
 use crate::source::Span;
 use crate::syntax::tree::{Annotation, Call, Entry, Expr, Item, ItemKind, Section, TestBlock};
 
@@ -21,7 +20,7 @@ pub(crate) struct Test<'t> {
     /// The code in `@error`.
     pub error: Option<(Code, Span)>,
     pub(super) block: &'t TestBlock<'t>,
-    pub(super) variables: Vec<Variable<'t>>,
+    pub(super) variables: Snapshot,
     /// The loops around it.
     pub(super) frame: Option<Rc<Frame<'t>>>,
 }
@@ -35,7 +34,7 @@ pub(crate) struct Tests<'t> {
     pub(super) evaluator: Evaluator<'t>,
     report: Report,
     /// The parameters as they are written, whatever is `set`.
-    written: Vec<Variable<'t>>,
+    written: Snapshot,
 }
 
 pub(super) fn invalid(message: impl Into<String>, span: Span) -> Diagnostic {
@@ -62,12 +61,15 @@ impl<'t> Test<'t> {
         keyword.or_else(|| Some(annotations.next()?.span()))
     }
 
-    pub(super) fn items(&self, wanted: Section) -> impl Iterator<Item = &'t Item<'t>> + use<'t> {
-        let bodies = self.block.body.items.iter().filter_map(move |item| match &item.kind {
-            ItemKind::Section(section, body) if *section == wanted => Some(body),
-            _ => None,
-        });
-        bodies.flat_map(|body| &body.items)
+    pub(super) fn items(&self, wanted: Section) -> Vec<&'t Item<'t>> {
+        let mut items = Vec::new();
+        for item in &self.block.body.items {
+            match &item.kind {
+                ItemKind::Section(section, body) if *section == wanted => items.extend(&body.items),
+                _ => {}
+            }
+        }
+        items
     }
 }
 
@@ -78,7 +80,7 @@ fn as_error<'a>(annotation: &'a Annotation<'a>) -> Option<&'a Call<'a>> {
     }
 }
 
-fn as_entry<'t>(item: &'t Item<'t>) -> Option<&'t Entry<'t>> {
+pub(super) fn as_entry<'t>(item: &'t Item<'t>) -> Option<&'t Entry<'t>> {
     if let ItemKind::Entry(entry) = &item.kind { Some(entry) } else { None }
 }
 
@@ -94,24 +96,22 @@ impl Variant {
 impl<'t> Tests<'t> {
     /// `report` and `origins` are those of the graph itself, which has no errors.
     pub(crate) fn find(
-        program: &'t Program<'t>,
+        job: &'t Job<'t>,
         report: Report,
         origins: Origins<'t>,
-        trace: Option<&'t RefCell<Trace>>,
     ) -> (Self, Vec<Test<'t>>) {
-        let mut evaluator = Evaluator::new(program, true, &report, origins);
+        let mut evaluator = Evaluator::new(job, true, &report, origins);
         evaluator.restart(report.alike());
-        evaluator.parameters(|_, _| None);
+        evaluator.parameters(&mut |_, _, _| None);
         if !evaluator.report().has_errors() {
             *evaluator.report() = report.alike();
         }
-        evaluator.scope.trace = trace;
-        for item in &program.main().items {
+        evaluator.scope.trace = job.trace;
+        for item in &job.program.main().items {
             evaluator.item(item, &mut Vec::new());
         }
         evaluator.scope.trace = None;
-        let (found, written) =
-            (std::mem::take(&mut evaluator.tests), evaluator.scope.parameters.clone());
+        let (found, written) = (std::mem::take(&mut evaluator.tests), evaluator.scope.parameters());
         let (mut tests, mut names) = (Self { evaluator, report, written }, HashMap::new());
         for test in &found {
             if let Some(first) = names.insert(&test.name, test.span()) {
@@ -126,12 +126,12 @@ impl<'t> Tests<'t> {
     }
 
     pub(crate) fn variant(&mut self, test: &Test<'t>) -> Variant {
-        if test.items(Section::Params).next().is_none() {
+        if test.items(Section::Params).is_empty() {
             return Variant(None);
         }
         self.begin(test);
         let has_failed = std::mem::take(self.evaluator.report()).has_errors();
-        let values = self.evaluator.scope.parameters.iter().map(|known| known.value.clone());
+        let values = self.evaluator.scope.parameters().into_iter().map(|(_, value)| value);
         Variant(Some(values.chain(has_failed.then_some(Value::Failed)).collect()))
     }
 
@@ -141,7 +141,7 @@ impl<'t> Tests<'t> {
         let (parent, kind) = (test.frame.clone(), FrameKind::Test(test.name.clone(), test.span()));
         let frame = Frame { parent, kind, values: Vec::new(), prefix: OnceCell::new() };
         self.evaluator.frame = Some(Rc::new(frame));
-        self.evaluator.run(&self.report.alike(), |this| this.test_parameters(test, &self.written));
+        self.evaluator.run(&self.report.alike(), &|this| this.test_parameters(test, &self.written));
         self.evaluator.take_graph()
     }
 
@@ -198,7 +198,7 @@ impl<'t> Evaluator<'t> {
             let message = format!("a graph may have at most {MAX_TESTS} tests");
             return Err(self.halt(Diagnostic::new(Code::Limit, message).at(span)));
         }
-        let variables = Vec::from_iter(self.scope.variables().cloned());
+        let variables = self.scope.variables();
         self.spend_steps(variables.len(), span)?;
         let (name, frame) = (self.string(&block.name)?.0.into_owned(), self.frame.clone());
         let mut test = Test { name, error: None, block, variables, frame };
@@ -208,7 +208,7 @@ impl<'t> Evaluator<'t> {
             test.error = Some((code, call.span));
         }
         let mut seen = HashMap::new();
-        for Entry { target, .. } in test.items(Section::Params).filter_map(as_entry) {
+        for Entry { target, .. } in test.items(Section::Params).into_iter().filter_map(as_entry) {
             let name = &target.name;
             self.require_parameter(&name.text, name.span, Code::InvalidTest);
             if let Some(first) = seen.insert(&name.text, name.span) {
@@ -219,38 +219,6 @@ impl<'t> Evaluator<'t> {
             self.tests.push(test);
         }
         Ok(())
-    }
-
-    /// A test's value sees its variables, the parameters before it, and the `written` others.
-    fn test_parameters(&mut self, test: &Test<'t>, written: &[Variable<'t>]) {
-        let items = Vec::from_iter(test.items(Section::Params));
-        let entries = items.iter().enumerate().filter_map(|(at, item)| Some((at, as_entry(item)?)));
-        let entries: HashMap<_, _> =
-            entries.map(|(at, entry)| (&*entry.target.name.text, (at, entry))).collect();
-        let open = |this: &mut Self, items: &[&'t Item<'t>]| {
-            let (opened, later) =
-                (this.scope.open(), written.iter().skip(this.scope.parameters.len()));
-            let _ =
-                this.spend_steps(written.len() + test.variables.len() + items.len(), test.span());
-            later
-                .chain(&test.variables)
-                .for_each(|known| this.scope.bind(known.name, known.value.clone()));
-            for item in items.iter().filter(|item| as_entry(item).is_none()) {
-                this.item(item, &mut Vec::new());
-            }
-            opened
-        };
-        self.parameters(|this, name| {
-            let (at, entry) = entries.get(name)?;
-            let opened = open(this, &items[..*at]);
-            let value = this.eval(&entry.value);
-            this.scope.close(opened);
-            Some(value)
-        });
-        if self.flow == Flow::Running {
-            let opened = open(self, &items);
-            self.scope.close(opened);
-        }
     }
 }
 

@@ -45,7 +45,7 @@ impl<'t> Tests<'t> {
         if !this.report().has_errors() {
             *this.report() = this.report().alike();
         }
-        test.variables.iter().for_each(|known| this.scope.bind(known.name, known.value.clone()));
+        this.scope.restore(&test.variables);
         let (mut data, mut seen) = (TestData::default(), Vec::<&Call>::new());
         for annotation in &test.block.annotations {
             let Annotation::Call(call) = annotation else {
@@ -68,7 +68,7 @@ impl<'t> Tests<'t> {
             [(Section::Inputs, &mut data.inputs), (Section::Outputs, &mut data.outputs)]
         {
             let opened = this.scope.open();
-            test.items(section).for_each(|item| this.item(item, &mut Vec::new()));
+            test.items(section).into_iter().for_each(|item| this.item(item, &mut Vec::new()));
             this.scope.close(opened);
             *given = std::mem::take(&mut this.given);
         }

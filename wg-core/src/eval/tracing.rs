@@ -3,8 +3,7 @@
 use super::Evaluator;
 use crate::diagnostic::Locator;
 use crate::graph::{Definition, Naming};
-use crate::ide::{Signature, Trace};
-use crate::source::FileId;
+use crate::ide::Trace;
 
 impl Evaluator<'_> {
     /// Variables and parameters were noted as they were bound.
@@ -24,12 +23,5 @@ impl Evaluator<'_> {
             name.zip(ty).into_iter().for_each(|(name, ty)| trace.record(*name, ty));
         }
         trace.outputs.extend(self.outputs.iter().map(|(name, span)| (name.clone(), span.start)));
-        let names = self.program.function_names(FileId::MAIN);
-        let functions = names.filter_map(|name| self.program.distant_callee(FileId::MAIN, name));
-        let imported = functions.filter(|function| function.name.span.file != FileId::MAIN);
-        trace.imported =
-            Vec::from_iter(imported.map(|function| {
-                Signature::of(function, self.program.text(function.name.span.file))
-            }));
     }
 }

@@ -1,14 +1,16 @@
 //! Tensor types in declarations and assertions.
 
 use super::expressions::literal;
+use super::unknown::is_in_capitals;
 use super::value::Value;
 use super::{Eval, Evaluator, Failed, words};
 use crate::diagnostic::limits::check_rank;
 use crate::diagnostic::{Code, Diagnostic, Quoted};
-use crate::graph::Assertion;
+use crate::graph::{Assertion, Lookup};
 use crate::model::{DataType, Dimension, Number, OperandDesc};
 use crate::source::Span;
-use crate::syntax::tree::{Digits, Expr, Type};
+use crate::syntax::spelling::is_built_in;
+use crate::syntax::tree::{Digits, Expr, Link, Name, Type};
 use crate::types::Size;
 
 pub(super) fn version(digits: Digits) -> Result<u32, Diagnostic> {
@@ -70,16 +72,15 @@ impl<'t> Evaluator<'t> {
 
     fn data_type(&mut self, expr: &'t Expr<'t>) -> Eval<DataType> {
         if let Expr::Name(name) = expr
-            && let Some(word) = name
-                .as_word()
-                .filter(|word| self.scope.find(word).is_none() && !word.ends_with(".dtype"))
+            && let Some(word) = name.as_word()
+            && self.variable(name).is_none()
+            && name.word().tensor_field().is_none_or(|(_, field)| field.text != "dtype")
         {
             return match DataType::from_short_name(word) {
                 Some(data_type) => Ok(data_type),
                 None if self.is_excused(word, name.span) => Err(Failed),
                 None => {
-                    let meant =
-                        self.builder.report.speller.nearest(word, self.scope.names().take(256));
+                    let meant = self.builder.report.speller.nearest(word, self.scope.candidates());
                     Err(self.fail(DataType::unknown(word).at(name.span).suggest(meant)))
                 }
             };
@@ -107,6 +108,17 @@ impl<'t> Evaluator<'t> {
                     sizes.push(Err(self.fail(not_a_size("batch", name.span))))
                 }
                 _ if expr.is_spliced() => self.splice(expr, &mut values),
+                (Expr::Name(name), _) if self.is_stray_size(name) => {
+                    let example = format!("dyn(\"{}\", 8)", name.text);
+                    let advice = format!("for a dynamic size, write {}", Quoted(&example));
+                    let hint = |error: Diagnostic| match error.help() {
+                        None => {
+                            error.advise(&advice).advise("for a fixed one, define it in `params`")
+                        }
+                        Some(_) => error,
+                    };
+                    sizes.push(Err(self.unknown(&name.text, name.span, &hint)));
+                }
                 _ => values.push(
                     self.eval_or(expr, |word| not_a_size(word, expr.span()))
                         .unwrap_or(Value::Failed),
@@ -125,6 +137,15 @@ impl<'t> Evaluator<'t> {
             }
         }
         sizes.into_iter().collect()
+    }
+
+    /// A word in a shape that nothing defines, as `batch` in `f32[batch, W]`.
+    fn is_stray_size(&self, name: &Name) -> bool {
+        self.has_names()
+            && self.is_checked()
+            && name.link.get() == Link::None
+            && name.as_word().is_some_and(|word| !is_built_in(word) && !word.contains('.'))
+            && matches!(self.graph_value(&name.text, self.scope.reach()), Lookup::Unknown)
     }
 
     fn dimension(&mut self, value: Value, expr: &Expr) -> Eval<Dimension> {
@@ -217,10 +238,10 @@ impl<'t> Evaluator<'t> {
             return Err(Failed);
         }
         let error = stray(word);
-        if !words::is_in_capitals(word) {
+        if !is_in_capitals(word) {
             return Err(self.fail(error));
         }
         let unknown = Diagnostic::new(error.kind(), format!("unknown name {}", Quoted(word)));
-        Err(self.fail(words::advise_parameter(unknown.at(expr.span()), word)))
+        Err(self.fail(self.advise_constant(unknown.at(expr.span()), word)))
     }
 }

@@ -1,11 +1,13 @@
 //! What an expression comes to.
 
+use std::cell::Cell;
 use std::fmt::{self, Write};
 use std::rc::Rc;
 
 use crate::diagnostic::{Quoted, clip, count};
 use crate::graph::ValueId;
 use crate::model::{DataType, DynamicDimension, Number};
+use crate::resolve::Reach;
 use crate::source::Span;
 use crate::syntax::spelling::quote;
 use crate::types::{Size, TensorType};
@@ -41,27 +43,21 @@ pub(super) struct Truncation {
     pub divisor: i128,
 }
 
-/// Which graph values a piece of text can name.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Reach {
-    /// In a used file.
-    Nothing,
-    /// In one of the graph's functions: inputs and constants.
-    Declarations,
-    Everything,
-}
-
 pub(super) struct List {
     pub items: Vec<Value>,
     /// Its items, theirs, and so on. Lists share their items, so this can outgrow memory.
     pub weight: usize,
     pub depth: usize,
+    /// Where its items are counted once it is dropped.
+    dropped: Rc<Cell<usize>>,
 }
 
 #[derive(Clone)]
 pub(super) struct Tensor {
     pub id: ValueId,
     pub ty: Option<TensorType>,
+    /// The number of the graph that the id is of.
+    pub graph: u32,
 }
 
 impl From<Number> for Value {
@@ -80,20 +76,49 @@ impl From<Size> for Value {
 }
 
 impl List {
-    pub(super) fn new(items: Vec<Value>) -> Self {
+    pub(super) fn new(items: Vec<Value>, dropped: Rc<Cell<usize>>) -> Self {
         let (mut weight, mut depth) = (items.len(), 0);
         for item in &items {
             if let Value::List(inner) = item {
                 (weight, depth) = (weight.saturating_add(inner.weight), depth.max(inner.depth));
             }
         }
-        Self { items, weight, depth: depth + 1 }
+        Self { items, weight, depth: depth + 1, dropped }
+    }
+
+    pub(super) fn append(&mut self, mut tail: Self) {
+        self.items.append(&mut tail.items);
+        (self.weight, self.depth) =
+            (self.weight.saturating_add(tail.weight), self.depth.max(tail.depth));
+    }
+}
+
+impl Drop for List {
+    fn drop(&mut self) {
+        self.dropped.set(self.dropped.get() + self.items.len());
     }
 }
 
 impl Value {
     pub(super) fn integer(integer: i128) -> Self {
         Self::Number(Number::Integer(integer), None)
+    }
+
+    /// A tensor of no graph, of which nothing is known.
+    pub(super) fn some_tensor() -> Self {
+        Self::Tensor(Tensor { id: ValueId(usize::MAX), ty: None, graph: u32::MAX })
+    }
+
+    /// The bytes of the strings in it.
+    pub(super) fn text_length(&self) -> usize {
+        match self {
+            Self::Text(text, _) => text.len(),
+            Self::Dyn(dimension) => dimension.name.len(),
+            Self::List(list) => {
+                list.items.iter().fold(0, |sum, item| sum.saturating_add(item.text_length()))
+            }
+            _ => 0,
+        }
     }
 
     /// The values that going through it visits.

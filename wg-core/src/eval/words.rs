@@ -1,38 +1,17 @@
-//! What a word or a string means where it stands, and the error if it means nothing.
+//! What a word or a string comes to where it stands.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
 
-use super::lists::FIELDS;
-use super::value::{Reach, Tensor, Value};
+use super::value::{Tensor, Value};
 use super::{Eval, Evaluator, Failed, invalid};
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip};
-use crate::graph::unknown_operand::used_before_definition;
 use crate::graph::{Lookup, ValueId};
 use crate::model::{DataType, Number};
+use crate::resolve::Reach;
 use crate::source::Span;
-use crate::syntax::DefinedNames;
+use crate::syntax::Word;
 use crate::syntax::spelling::is_non_finite;
-use crate::syntax::tree::{File, ItemKind, Name, Piece};
-
-/// Fields in a row that are taken off a word, as in `x.shape`.
-const MAX_FIELDS: usize = 4;
-/// Variables and parameters among which a misspelt name is looked for.
-const MAX_CANDIDATES: usize = 256;
-
-/// What is needed only once a name has led nowhere.
-#[derive(Default)]
-pub(super) struct Unresolved<'t> {
-    /// After an error, some statements did not run.
-    pub has_skipped: bool,
-    /// What a `let` that did not parse would have made.
-    pub broken_variables: HashSet<&'t str>,
-    /// Names in text that did not parse.
-    broken: OnceCell<DefinedNames>,
-    /// Where each name that is certain to be defined is first.
-    definitions: OnceCell<HashMap<&'t str, Span>>,
-}
+use crate::syntax::tree::{Link, Name, Piece};
 
 /// `true`, `false` or `null`, which no bare word can redefine.
 pub(super) fn keyword(word: &str) -> Option<Value> {
@@ -55,19 +34,6 @@ pub(super) fn predefined(word: &str) -> Option<Value> {
         .or_else(|| DataType::from_short_name(word).map(Value::DataType))
 }
 
-/// A word in capitals is likely a Rust constant.
-pub(super) fn is_in_capitals(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_ascii_uppercase())
-        && !word.contains(|c: char| c.is_ascii_lowercase())
-}
-
-pub(super) fn advise_parameter(error: Diagnostic, word: &str) -> Diagnostic {
-    let word = clip(word);
-    error.note("a macro cannot see Rust's constants").advise(format_args!(
-        "define it in the graph, as in `params {{ {word} = 8; }}`; from `wg_module!`, Rust then has it as `net::params::{word}`"
-    ))
-}
-
 impl<'t> Evaluator<'t> {
     /// Whether any parameter or variable is in scope.
     pub(super) fn has_names(&self) -> bool {
@@ -79,66 +45,105 @@ impl<'t> Evaluator<'t> {
         let Some(word) = name.as_word() else {
             return self.string(name).map(|(text, reach)| Value::Text(text.into(), reach));
         };
-        match self.defined_word(word, name.span).or_else(|| predefined(word).map(Ok)) {
+        match self.defined_word(name).or_else(|| predefined(word).map(Ok)) {
             Some(value) => value,
             None => self.unknown_word(word, name.span, |error| error),
         }
     }
 
     /// `None` if the text gives the word no meaning here.
-    pub(super) fn defined_word(&mut self, word: &str, span: Span) -> Option<Eval<Value>> {
-        self.word_with_fields(word, span, MAX_FIELDS)
+    pub(super) fn defined_word(&mut self, name: &'t Name<'t>) -> Option<Eval<Value>> {
+        self.stem(name, name.word(), 0)
     }
 
-    fn word_with_fields(&mut self, word: &str, span: Span, fields: usize) -> Option<Eval<Value>> {
-        if let Some(value) = keyword(word).map(Ok).or_else(|| self.variable(word)) {
+    /// `word` is what is left of the name once this many fields have been taken off it.
+    fn stem(&mut self, name: &'t Name<'t>, word: Word<'t>, taken_off: u8) -> Option<Eval<Value>> {
+        if let Some(value) = keyword(word.text) {
+            return Some(Ok(value));
+        }
+        if let Some(value) = self.scope.read(name, taken_off).map(usable) {
+            self.warn_of_other_reading(word);
             return Some(value);
         }
-        match self.graph_value(word, self.scope.reach()) {
-            Lookup::Found(id) => return Some(Ok(self.tensor(id))),
+        match self.graph_value(word.text, self.scope.reach()) {
+            Lookup::Found(id) => return Some(Ok(self.tensor_by_word(id, word))),
+            Lookup::Refused if self.is_counting => return Some(Ok(Value::some_tensor())),
             Lookup::Refused if self.is_checked() => return Some(Err(Failed)),
             Lookup::Refused | Lookup::Unknown => {}
         }
-        let (stem, field) =
-            word.rsplit_once('.').filter(|_| fields > 0 && !self.program.is_flat)?;
+        let stem = name.word().stems().nth(usize::from(taken_off) + 1);
+        let (stem, (_, field)) = stem.zip(word.field()).filter(|_| self.rules.has_fields)?;
         // In `layer.0` or `fc.bias`, the whole is more likely a misspelt name.
-        if !matches!(field, "shape" | "dtype") && self.scope.find(stem).is_none() {
+        if word.tensor_field().is_none() && self.scope.read(name, taken_off + 1).is_none() {
             return None;
         }
-        let base =
-            self.word_with_fields(stem, Span { end: span.start + stem.len(), ..span }, fields - 1)?;
-        Some(base.and_then(|base| self.field(base, field, span)))
+        let base = self.stem(name, stem, taken_off + 1)?;
+        Some(base.and_then(|base| self.field(base, field.text, word.span)))
     }
 
-    /// A variable or a parameter.
-    pub(super) fn variable(&self, word: &str) -> Option<Eval<Value>> {
-        Some(match &self.scope.find(word)?.value {
-            Value::Failed => Err(Failed),
-            value => Ok(value.clone()),
-        })
+    /// The variable or the parameter that is the whole word.
+    pub(super) fn variable(&self, word: &Name) -> Option<Eval<Value>> {
+        self.scope.read(word, 0).map(usable)
     }
 
-    /// Whether a word is a variable or a parameter, or starts with one.
-    pub(super) fn starts_with_variable(&self, word: &str) -> bool {
-        let mut ends =
-            word.match_indices(['.', '/']).map(|(end, _)| end).take(64).chain([word.len()]);
-        self.has_names() && ends.any(|end| self.scope.find(&word[..end]).is_some())
+    /// Whether a word is a variable or a parameter, or the `shape` or `dtype` of one.
+    pub(super) fn is_of_variable(&self, word: &Name) -> bool {
+        self.scope.read(word, 0).is_some()
+            || self.scope.read(word, 1).is_some() && word.word().tensor_field().is_some()
     }
 
     pub(super) fn graph_value(&self, name: &str, reach: Reach) -> Lookup {
-        match (self.builder.find(name), reach) {
-            (_, Reach::Nothing) => Lookup::Unknown,
-            (Lookup::Found(id), Reach::Declarations)
-                if self.builder.graph()[id].producer().is_some() =>
-            {
+        match self.builder.find(name) {
+            _ if reach == Reach::Nothing => Lookup::Unknown,
+            Lookup::Found(id) if !reach.has(self.builder.graph()[id].producer().is_some()) => {
                 Lookup::Unknown
             }
-            (found, _) => found,
+            found => found,
         }
     }
 
     pub(super) fn tensor(&self, id: ValueId) -> Value {
-        Value::Tensor(Tensor { id, ty: self.builder.graph()[id].ty.clone() })
+        let ty = self.builder.graph()[id].ty.clone();
+        Value::Tensor(Tensor { id, ty, graph: self.graph_number })
+    }
+
+    /// The graph value that a bare word names.
+    fn tensor_by_word(&mut self, id: ValueId, word: Word) -> Value {
+        self.warn_of_other_reading(word);
+        if self.shared.has_lent(word.text) && self.program.main().defined.has(word.text) {
+            let shown = Quoted(word.text);
+            let message =
+                format!("no variable {shown} is in scope, so this reads the weights of that name");
+            let warning = Diagnostic::new(Code::Misleading, message).at(word.span);
+            self.warn_once(warning.advise(format_args!(
+                "a variable ends with its block, so make it before the block; for the weights, write \"{}\"",
+                clip(word.text)
+            )));
+        }
+        self.tensor(id)
+    }
+
+    /// `x/scale` is a name here, but `x` and `scale` are too.
+    fn warn_of_other_reading(&mut self, word: Word) {
+        let is_known = |part: &str| {
+            !matches!(self.graph_value(part, self.scope.reach()), Lookup::Unknown)
+                || self.has_names() && self.scope.candidates().contains(&part)
+        };
+        let Some((left, sign, right)) = word.other_reading(&is_known) else { return };
+        // Converters number a value's parts so, and only tokens could have lost spaces.
+        if self.program.is_flat && !self.job.is_inline && !is_known(right) {
+            return;
+        }
+        let [name, left, right] = [word.text, left, right].map(clip);
+        let message = format!("this is the name `{name}`, and not `{left} {sign} {right}`");
+        let advice = match self.scope.candidates().contains(&word.text) {
+            true => "or give the variable another name".to_owned(),
+            false => format!("or \"{name}\" for the name"),
+        };
+        let warning = Diagnostic::new(Code::Misleading, message).at(word.span);
+        self.warn_once(
+            warning.advise(format_args!("write `({left}) {sign} {right}` to compute, {advice}")),
+        );
     }
 
     /// Where a tensor is wanted, a string names a graph value. In an unchecked graph, one that
@@ -147,34 +152,42 @@ impl<'t> Evaluator<'t> {
         &mut self,
         value: Value,
         span: Span,
-        hint: impl FnOnce(Diagnostic, &str) -> Diagnostic,
+        hint: &dyn Fn(Diagnostic, &str) -> Diagnostic,
     ) -> Eval<Value> {
         let Value::Text(name, reach) = &value else {
             return Ok(value);
         };
+        self.spend_on_text(name.len(), span)?;
         match self.graph_value(name, *reach) {
+            Lookup::Found(id) if self.source(span) == &**name => {
+                Ok(self.tensor_by_word(id, Word { text: name, span }))
+            }
             Lookup::Found(id) => Ok(self.tensor(id)),
             _ if !self.is_checked() => Ok(value),
             Lookup::Refused => Err(Failed),
-            Lookup::Unknown => Err(self.unknown(name, span, |error| hint(error, name))),
+            Lookup::Unknown => Err(self.unknown(name, span, &|error| hint(error, name))),
         }
+    }
+
+    /// Refuses a tensor of another graph than the one that is being built.
+    pub(super) fn own(&mut self, value: &Value, span: Span) -> Eval<()> {
+        if !matches!(value, Value::Tensor(tensor) if tensor.graph != self.graph_number) {
+            return Ok(());
+        }
+        let message = "this tensor was made outside the test, so it is not in the test's graph";
+        let error = Diagnostic::new(Code::InvalidTest, message).at(span);
+        Err(self.fail(error.advise("make it in the test's `params`, as in `W = table(k);`")))
     }
 
     /// A word as it is, or a string with its holes filled in.
     pub(super) fn string(&mut self, name: &'t Name<'t>) -> Eval<(Cow<'t, str>, Reach)> {
-        match name.template.is_some() && self.has_names() {
-            true => self.filled(name),
-            false => Ok((Cow::Borrowed(&name.text), self.scope.reach())),
-        }
-    }
-
-    /// The same, whether or not a variable is in scope.
-    pub(super) fn filled(&mut self, name: &'t Name<'t>) -> Eval<(Cow<'t, str>, Reach)> {
         let mut reach = self.scope.reach();
-        let pieces = match name.template.as_deref() {
-            None => return Ok((Cow::Borrowed(&name.text), reach)),
-            Some(Err(error)) => return Err(self.fail(error.clone())),
-            Some(Ok(pieces)) => pieces,
+        let pieces = match (name.link.get(), &name.template) {
+            (Link::Filled, Some(template)) => match &**template {
+                Ok(pieces) => pieces,
+                Err(error) => return Err(self.fail(error.clone())),
+            },
+            _ => return Ok((Cow::Borrowed(&name.text), reach)),
         };
         let mut text = String::new();
         for piece in pieces {
@@ -202,99 +215,17 @@ impl<'t> Evaluator<'t> {
         &mut self,
         word: &str,
         span: Span,
-        hint: impl FnOnce(Diagnostic) -> Diagnostic,
+        hint: impl Fn(Diagnostic) -> Diagnostic,
     ) -> Eval<Value> {
         match self.is_checked() {
-            true => Err(self.unknown(word, span, hint)),
+            true => Err(self.unknown(word, span, &hint)),
             false => Ok(Value::Text(word.into(), Reach::Nothing)),
         }
     }
+}
 
-    /// Whether the name may be unknown only because of an earlier error.
-    pub(super) fn is_excused(&self, name: &str, span: Span) -> bool {
-        let broken = self.unresolved.broken.get_or_init(|| {
-            self.program.files().flat_map(|file| &file.skipped_names).copied().collect()
-        });
-        // A string can carry the name of a graph value into a used file.
-        let files = [self.program.file(span.file), self.program.main()];
-        broken.may_have(name)
-            || self.unresolved.has_skipped && files.iter().any(|file| file.defined.may_have(name))
-    }
-
-    pub(super) fn unknown(
-        &mut self,
-        name: &str,
-        span: Span,
-        hint: impl FnOnce(Diagnostic) -> Diagnostic,
-    ) -> Failed {
-        let stem = name.strip_suffix(".shape").or(name.strip_suffix(".dtype"));
-        let (name, span) = match stem.filter(|_| self.source(span) == name) {
-            Some(stem) => (stem, Span { end: span.start + stem.len(), ..span }),
-            None => (name, span),
-        };
-        // The whole grammar reads a flat graph with an error again, and words it then.
-        if self.program.is_flat {
-            return self.fail(Diagnostic::new(Code::UnknownName, ""));
-        }
-        if self.is_excused(name, span) {
-            return Failed;
-        }
-        let error = self.explain_unknown(name, span);
-        self.fail(hint(error.at(span)))
-    }
-
-    fn explain_unknown(&mut self, name: &str, span: Span) -> Diagnostic {
-        let plain = Diagnostic::new(Code::UnknownName, format!("unknown name {}", Quoted(name)));
-        let (reach, main) = (self.scope.reach(), self.program.main());
-        let definitions = self.unresolved.definitions.get_or_init(|| definitions(main));
-        let is_defined = !matches!(self.builder.find(name), Lookup::Unknown);
-        let is_argument = "pass it as an argument";
-        match (definitions.get(name), reach) {
-            (Some(_), Reach::Nothing) => {
-                return plain
-                    .note("a function in a used file sees only its arguments")
-                    .advise(is_argument);
-            }
-            (_, Reach::Declarations) if is_defined => {
-                let rule = "a function sees its arguments, and the graph's parameters, inputs and constants";
-                return plain.note(rule).advise(is_argument);
-            }
-            (Some(definition), _) if self.scope.find(name).is_none() && !is_defined => {
-                return used_before_definition(name, *definition);
-            }
-            _ => {}
-        }
-        if self.scope.find(name).is_some() {
-            return plain
-                .advise("a string names a graph value; for the variable, leave out the quotes");
-        }
-        if self.program.function_names(span.file).any(|function| function == name) {
-            return plain
-                .advise(format_args!("a function is not a value; call it: `{}(...)`", clip(name)));
-        }
-        if self.program.file(span.file).defined.has(name) {
-            let why = "it is defined out of sight from here: in another block or function, or in a branch that is not taken";
-            return plain.note(why);
-        }
-        if let "True" | "False" = name {
-            return plain.suggest(Some(&name.to_lowercase()));
-        }
-        let others = Vec::from_iter(self.scope.names().take(MAX_CANDIDATES));
-        let error = match reach {
-            Reach::Nothing => plain.suggest(self.builder.report.speller.nearest(name, others)),
-            _ => self.builder.unknown_name(name, &others),
-        };
-        let is_field = |(stem, _)| matches!(self.graph_value(stem, reach), Lookup::Found(_));
-        match DataType::from_habit(name) {
-            _ if error.help().is_some() => error,
-            Some(meant) => error.advise(format_args!("the data type is written `{meant}`")),
-            None if self.program.is_setting(span.file) => error
-                .advise("a value is read as an expression, so a string needs quotes of its own"),
-            None if is_in_capitals(name) => advise_parameter(error, name),
-            None if name.rsplit_once('.').is_some_and(is_field) => error.note(FIELDS),
-            None => error,
-        }
-    }
+fn usable(value: &Value) -> Eval<Value> {
+    if let Value::Failed = value { Err(Failed) } else { Ok(value.clone()) }
 }
 
 fn no_text(value: &Value, span: Span) -> Diagnostic {
@@ -303,32 +234,4 @@ fn no_text(value: &Value, span: Span) -> Diagnostic {
         Value::Tensor(_) => error.advise("it can hold a tensor's `.shape` and `.dtype`"),
         _ => error,
     }
-}
-
-fn definitions<'t>(file: &'t File<'t>) -> HashMap<&'t str, Span> {
-    let (mut found, mut variables) = (HashMap::new(), Vec::new());
-    let bodies = file.items.iter().filter_map(|item| match &item.kind {
-        ItemKind::Section(_, body) => Some(body),
-        _ => None,
-    });
-    for item in bodies.flat_map(|body| &body.items) {
-        let mut add = |name: &'t Name<'t>| {
-            found.entry(&*name.text).or_insert(name.span);
-        };
-        match &item.kind {
-            ItemKind::Entry(entry) => add(&entry.target.name),
-            ItemKind::Input(declaration) | ItemKind::Constant(declaration) => {
-                add(&declaration.name)
-            }
-            ItemKind::Assignment(assignment) => {
-                assignment.pattern.targets.iter().for_each(|target| add(&target.name))
-            }
-            ItemKind::Let(binding) => variables.extend(&binding.pattern.targets),
-            _ => {}
-        }
-    }
-    for variable in variables {
-        found.remove(&*variable.name.text);
-    }
-    found
 }

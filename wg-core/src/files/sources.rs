@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use super::text::{cannot_open, read_text};
 use crate::diagnostic::limits::{MAX_USED_FILES, check_length};
 use crate::diagnostic::{Code, Diagnostic, Quoted};
-use crate::eval::Files;
+use crate::resolve::Files;
 use crate::source::{FileId, Source, without_byte_order_mark};
 use crate::syntax::Text;
 

@@ -1,17 +1,16 @@
 //! What each name in a graph's text means, for an editor.
 
 mod builtins;
-mod lexical;
-mod resolve;
+mod cursor;
 mod scopes;
 mod trace;
 
 use std::ops::Range;
 
-use self::resolve::Resolver;
-pub(crate) use self::trace::Signature;
+use self::scopes::Scopes;
 pub use self::trace::Trace;
 use crate::diagnostic::Report;
+use crate::resolve::{Names, Program};
 use crate::source::FileId;
 use crate::syntax::Text;
 
@@ -48,7 +47,7 @@ pub struct Term {
 }
 
 /// What a term names.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 #[allow(missing_docs)]
 pub enum Role {
     /// An operator or a function, with the arguments that go by position.
@@ -75,9 +74,13 @@ impl Term {
 impl Glossary {
     /// `trace` is from checking `text`. `None` if not even its outline can be read.
     pub fn of(text: &str, trace: &Trace, cursor: Option<usize>) -> Option<Self> {
-        let file =
-            Text { file: FileId::MAIN, all: text }.parse_graph(&mut Report::default()).ok()?;
-        let mut glossary = Resolver::run(&file, &trace.imported, cursor);
+        let (text, report) = (Text { file: FileId::MAIN, all: text }, &mut Report::default());
+        let graph = text.parse_graph_without(&trace.unmade, report).ok()?;
+        let program = Program::load(graph, trace, report).ok()?;
+        let names = Names::for_editor(&program);
+        let mut scopes = Scopes::of(&program, &names);
+        let offered = cursor.and_then(|cursor| scopes.offer(text, cursor));
+        let mut glossary = scopes.finish(offered);
         for term in glossary.scopes.iter_mut().flat_map(|scope| &mut scope.terms) {
             if term.about.is_empty() {
                 term.about = trace.describe(term.definition.iter().chain(&term.uses));

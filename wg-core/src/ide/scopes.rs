@@ -1,49 +1,73 @@
-//! Keeps the glossary as it grows, and finds the term that a name means.
+//! Sorts what `resolve` has found into the scopes of a glossary.
 
 use std::collections::HashMap;
 
-use super::{Glossary, Role, Scope, Signature, Term, builtins};
+use super::trace::code;
+use super::{Glossary, Role, Scope, Term, builtins};
 use crate::ops;
-use crate::source::Span;
+use crate::resolve::{Callee, Meaning, Names, Program, Reach, Sight, VariableKind};
+use crate::source::FileId;
+use crate::syntax::Word;
+use crate::syntax::tree::{FunctionId, Section};
 
 /// Past this many scopes, a new one offers the graph's names but no earlier variables. An editor
 /// copies each scope into all that descend from it.
 const MAX_CHAINED: usize = 512;
 
-pub(super) const BUILTINS: usize = 0;
-pub(super) const FUNCTIONS: usize = 1;
-pub(super) const PARAMS: usize = 2;
+const BUILTINS: usize = 0;
+const FUNCTIONS: usize = 1;
+const PARAMS: usize = 2;
 /// Inputs and constants, which functions see.
-pub(super) const DECLARED: usize = 3;
-pub(super) const NODES: usize = 4;
+const DECLARED: usize = 3;
+const NODES: usize = 4;
 /// Those that have a name of their own.
-pub(super) const OUTPUTS: usize = 5;
+const OUTPUTS: usize = 5;
 pub(super) const FIELDS: usize = 6;
 
-/// A term's scope, and its place there.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct TermId(usize, usize);
-
-#[derive(Default)]
-pub(super) struct Scopes {
+pub(super) struct Scopes<'t> {
+    pub names: &'t Names<'t>,
     scopes: Vec<Scope>,
     /// For each scope, the place of each name.
     places: Vec<HashMap<String, usize>>,
-    /// The scope with each callable's named arguments.
-    keys: HashMap<TermId, usize>,
+    /// The scope of each variable. Those of used files have none.
+    of_variables: Vec<Option<usize>>,
+    /// The scope with each function's arguments, if it is in sight.
+    of_functions: Vec<Option<usize>>,
+    /// The scope with the options of each operator that is called.
+    of_operators: HashMap<String, usize>,
 }
 
-impl Scopes {
-    pub(super) fn new() -> Self {
-        let mut all = Self::default();
+impl<'t> Scopes<'t> {
+    pub(super) fn of(program: &Program, names: &'t Names<'t>) -> Self {
+        let mut all = Self {
+            names,
+            scopes: Vec::new(),
+            places: Vec::new(),
+            of_variables: Vec::new(),
+            of_functions: vec![None; names.functions.count()],
+            of_operators: HashMap::new(),
+        };
         let mut parent = None;
         for title in ["builtins", "functions", "params", "declarations", "nodes"] {
             parent = Some(all.add_scope(title.to_owned(), parent));
         }
         all.add_scope("outputs".to_owned(), None);
         all.add_scope("fields".to_owned(), None);
-        all.extend(BUILTINS, builtins::callables().chain(builtins::data_types()));
-        all.extend(FIELDS, builtins::fields());
+        builtins::callables()
+            .chain(builtins::data_types())
+            .for_each(|term| all.add(BUILTINS, term));
+        builtins::fields().for_each(|term| all.add(FIELDS, term));
+        names.functions.in_sight(0).into_iter().for_each(|id| all.add_function(program, id));
+        all.add_variables();
+        for declaration in &names.declarations {
+            let (scope, role) = match declaration.section {
+                Section::Inputs => (DECLARED, Role::Input),
+                Section::Consts => (DECLARED, Role::Constant),
+                _ => (NODES, Role::Value),
+            };
+            all.define(scope, declaration.name, role);
+        }
+        names.mentions.iter().for_each(|(word, meaning)| all.add_mention(*word, *meaning));
         all
     }
 
@@ -53,82 +77,117 @@ impl Scopes {
         self.scopes.len() - 1
     }
 
-    fn extend(&mut self, scope: usize, terms: impl Iterator<Item = Term>) {
-        terms.for_each(|term| _ = self.add(scope, term));
-    }
-
-    fn add(&mut self, scope: usize, term: Term) -> TermId {
-        let terms = &mut self.scopes[scope].terms;
-        self.places[scope].insert(term.name.clone(), terms.len());
-        terms.push(term);
-        TermId(scope, terms.len() - 1)
-    }
-
     /// A scope for variables.
-    pub(super) fn open(&mut self, parent: usize) -> usize {
+    fn open(&mut self, parent: usize) -> usize {
         let count = self.scopes.len();
         let parent = if count < MAX_CHAINED { parent } else { parent.min(NODES) };
         self.add_scope(format!("scope_{count}"), Some(parent))
     }
 
-    /// A second definition, as in the other branch of an `if`, counts as a use of the first.
-    pub(super) fn define(&mut self, scope: usize, name: &str, at: Span, role: Role) -> TermId {
-        if let Some(first) = self.find(&[scope], name) {
-            self.add_use(first, at);
-            return first;
-        }
-        self.add(scope, Term { definition: Some(at.range()), ..Term::new(name, role, "") })
-    }
-
-    /// The term of the first of `scopes` that has this name.
-    pub(super) fn find(&self, scopes: &[usize], name: &str) -> Option<TermId> {
-        scopes.iter().find_map(|&scope| Some(TermId(scope, *self.places[scope].get(name)?)))
-    }
-
-    pub(super) fn term(&mut self, TermId(scope, place): TermId) -> &mut Term {
-        &mut self.scopes[scope].terms[place]
-    }
-
-    pub(super) fn add_use(&mut self, term: TermId, at: Span) {
-        self.term(term).uses.push(at.range());
-    }
-
-    /// Notes a use if one of `scopes` has the name.
-    pub(super) fn refer(&mut self, scopes: &[usize], name: &str, at: Span) -> Option<TermId> {
-        self.find(scopes, name).inspect(|&term| self.add_use(term, at))
-    }
-
-    pub(super) fn open_arguments(&mut self, function: TermId) -> usize {
-        let scope = self.open(DECLARED);
-        self.keys.insert(function, scope);
-        scope
-    }
-
-    /// Adds a function of a used file, unless a nearer one has its name.
-    pub(super) fn import(&mut self, signature: &Signature) {
-        if self.find(&[FUNCTIONS], &signature.name).is_none() {
-            let about = format!("{}, from a used file.", signature.about());
-            let function = self.add(FUNCTIONS, Term::new(&signature.name, signature.role(), about));
-            let (scope, arguments) = (self.open_arguments(function), signature.arguments.iter());
-            self.extend(scope, arguments.map(|(name, _)| Term::new(name, Role::Argument, "")));
+    /// A second term of one name, as in the other branch of an `if`, is left out.
+    fn add(&mut self, scope: usize, term: Term) {
+        let terms = &mut self.scopes[scope].terms;
+        if *self.places[scope].entry(term.name.clone()).or_insert(terms.len()) == terms.len() {
+            terms.push(term);
         }
     }
 
-    /// The scope with a callable's named arguments. An operator gets its own when first asked.
-    pub(super) fn keys(&mut self, callable: TermId) -> Option<usize> {
-        if let Some(&scope) = self.keys.get(&callable) {
+    fn define(&mut self, scope: usize, name: Word, role: Role) {
+        let definition = Some(name.span.range()).filter(|_| name.span.file == FileId::MAIN);
+        self.add(scope, Term { definition, ..Term::new(name.text, role, "") });
+    }
+
+    fn term(&mut self, scope: usize, name: &str) -> Option<&mut Term> {
+        Some(&mut self.scopes[scope].terms[*self.places[scope].get(name)?])
+    }
+
+    fn add_function(&mut self, program: &Program, id: FunctionId) {
+        let function = self.names.functions.get(id);
+        let (name, scope) = (function.name.word(), self.open(DECLARED));
+        let (mut required, mut shown) = (Vec::new(), Vec::new());
+        for (argument, default) in &function.parameters {
+            self.define(scope, argument.word(), Role::Argument);
+            let default = default.as_ref().map(|expr| program.text(name.span.file).at(expr.span()));
+            required.extend(default.is_none().then(|| argument.text.to_string()));
+            shown.push(default.map_or(argument.text.to_string(), |default| {
+                format!("{} = {default}", argument.text)
+            }));
+        }
+        self.of_functions[id.index()] = Some(scope);
+        let is_own = name.span.file == FileId::MAIN;
+        let about = code(&format!("{}({})", name.text, shown.join(", ")))
+            + if is_own { "" } else { ", from a used file." };
+        let definition = is_own.then(|| name.span.range());
+        self.add(
+            FUNCTIONS,
+            Term { definition, ..Term::new(name.text, Role::Callable(required), about) },
+        );
+    }
+
+    fn add_variables(&mut self) {
+        for variable in &self.names.variables {
+            let (scope, role) = match variable.kind {
+                _ if variable.name.span.file != FileId::MAIN => (None, Role::Variable),
+                VariableKind::Parameter => (Some(PARAMS), Role::Parameter),
+                VariableKind::Argument => (Some(self.scope_of(variable.sight)), Role::Argument),
+                VariableKind::Local => {
+                    (Some(self.open(self.scope_of(variable.sight))), Role::Variable)
+                }
+            };
+            scope.into_iter().for_each(|scope| self.define(scope, variable.name, role.clone()));
+            self.of_variables.push(scope);
+        }
+    }
+
+    /// The scope whose terms are those in sight.
+    pub(super) fn scope_of(&self, Sight { function, newest }: Sight) -> usize {
+        let of_variable = newest.and_then(|id| self.of_variables[id.index()]);
+        of_variable.or_else(|| self.of_functions[function?.index()]).unwrap_or(NODES)
+    }
+
+    fn add_mention(&mut self, word: Word, meaning: Meaning) {
+        let scope = match meaning {
+            Meaning::Variable(id) => self.of_variables[id.index()],
+            Meaning::NewOutput => {
+                self.define(OUTPUTS, word, Role::Output);
+                Some(OUTPUTS)
+            }
+            Meaning::Output if self.places[OUTPUTS].contains_key(word.text) => Some(OUTPUTS),
+            Meaning::Output => self.scope_of_value(word.text, Reach::Everything),
+            Meaning::Value(reach) => self.scope_of_value(word.text, reach),
+            Meaning::Callee(callee) => {
+                self.keys(callee, word.text);
+                Some(if callee.function().is_some() { FUNCTIONS } else { BUILTINS })
+            }
+            Meaning::Key(callee, name) => self.keys(callee, name),
+            Meaning::Field => Some(FIELDS),
+        };
+        if let Some(term) = scope.and_then(|scope| self.term(scope, word.text))
+            && term.definition != Some(word.span.range())
+        {
+            term.uses.push(word.span.range());
+        }
+    }
+
+    fn scope_of_value(&self, name: &str, reach: Reach) -> Option<usize> {
+        let declaration = self.names.declaration(name, reach)?;
+        Some(if declaration.section == Section::Nodes { NODES } else { DECLARED })
+    }
+
+    /// The scope with the named arguments of a call. An operator gets its own when first asked.
+    pub(super) fn keys(&mut self, callee: Callee, name: &str) -> Option<usize> {
+        if let Some(function) = callee.function() {
+            return self.of_functions[function.index()];
+        }
+        if let Some(&scope) = self.of_operators.get(name) {
             return Some(scope);
         }
-        let op = self.operator(callable)?;
+        let op = ops::find(name)?;
+        self.term(BUILTINS, name)?.about = op.description();
         let scope = self.add_scope(format!("options_of_{}", op.name), None);
-        self.extend(scope, builtins::options(op));
-        self.term(callable).about = op.description();
-        self.keys.insert(callable, scope);
+        builtins::options(op).for_each(|term| self.add(scope, term));
+        self.of_operators.insert(name.to_owned(), scope);
         Some(scope)
-    }
-
-    pub(super) fn operator(&self, TermId(scope, place): TermId) -> Option<&'static ops::Op> {
-        ops::find(&self.scopes[scope].terms[place].name).filter(|_| scope == BUILTINS)
     }
 
     pub(super) fn finish(self, offered: Option<usize>) -> Glossary {

@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::ops::Range;
 
-use super::Role;
-use crate::diagnostic::clip;
+use crate::diagnostic::{Code, Diagnostic, clip};
+use crate::resolve::{Files, Program};
 use crate::source::{FileId, Span};
 use crate::syntax::Text;
-use crate::syntax::tree::Function;
 
 const MAX_SHOWN: usize = 4;
 
@@ -17,22 +16,40 @@ const MAX_SHOWN: usize = 4;
 pub struct Trace {
     /// The first few types or values that differ, by the offset of the name that took them.
     taken: HashMap<usize, Vec<String>>,
-    /// The functions of used files.
-    pub(crate) imported: Vec<Signature>,
+    /// What each `use` named: the file that has it, its path, and the file that it led to.
+    uses: Vec<(FileId, String, FileId)>,
+    used_texts: Vec<(FileId, String)>,
+    /// Words that fit a template, but are no names.
+    pub(super) unmade: Vec<String>,
     /// Where each input is named.
     pub inputs: HashMap<String, usize>,
     /// Where each output is named.
     pub outputs: HashMap<String, usize>,
 }
 
-pub(crate) struct Signature {
-    pub(super) name: String,
-    /// Each with its default as it is written.
-    pub(super) arguments: Vec<(String, Option<String>)>,
+impl Files for Trace {
+    fn open(&self, from: FileId, path: &str) -> Result<Text<'_>, Diagnostic> {
+        let used = self.uses.iter().find(|(file, written, _)| *file == from && written == path);
+        let text = used.and_then(|(.., id)| self.used_texts.iter().find(|(file, _)| file == id));
+        text.map(|(file, all)| Text { file: *file, all })
+            .ok_or_else(|| Diagnostic::new(Code::UnreadableFile, "checking did not read this file"))
+    }
 }
 
 impl Trace {
-    pub(crate) fn record(&mut self, name: Span, value: impl Display) {
+    /// So that the text can be read again as it was, without opening a file.
+    pub(crate) fn keep_files(&mut self, program: &Program, unmade: &[String]) {
+        (self.uses, self.used_texts, self.unmade) = (Vec::new(), Vec::new(), unmade.to_vec());
+        for unit in &program.units {
+            let Text { file, all } = unit.file.text;
+            for (path, used) in &unit.imports {
+                self.uses.push((file, path.clone(), program.units[*used].file.text.file));
+            }
+            self.used_texts.extend((file != FileId::MAIN).then(|| (file, all.to_owned())));
+        }
+    }
+
+    pub(crate) fn record(&mut self, name: Span, value: &dyn Display) {
         if name.file != FileId::MAIN {
             return;
         }
@@ -60,29 +77,7 @@ impl Trace {
     }
 }
 
-impl Signature {
-    pub(crate) fn of(function: &Function, text: Text) -> Self {
-        let arguments = function.parameters.iter().map(|(name, default)| {
-            (name.text.to_string(), default.as_ref().map(|expr| text.at(expr.span()).to_owned()))
-        });
-        Self { name: function.name.text.to_string(), arguments: arguments.collect() }
-    }
-
-    pub(super) fn role(&self) -> Role {
-        let required = self.arguments.iter().filter(|(_, default)| default.is_none());
-        Role::Callable(required.map(|(name, _)| name.clone()).collect())
-    }
-
-    pub(super) fn about(&self) -> String {
-        let arguments = self.arguments.iter().map(|(name, default)| match default {
-            Some(default) => format!("{name} = {default}"),
-            None => name.clone(),
-        });
-        code(&format!("{}({})", self.name, Vec::from_iter(arguments).join(", ")))
-    }
-}
-
 /// A Markdown code span that the text cannot break out of.
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     format!("`{}`", clip(text).replace('`', "'"))
 }

@@ -3,10 +3,12 @@
 use std::collections::VecDeque;
 
 use super::children::Children;
+use super::habits::foreign_method;
 use super::items::Context;
 use super::outline::Reader;
 use super::slips::error;
 use super::tree::{Call, Expr, Name, Range, Sign, Type};
+use super::words::is_number;
 use super::{Pair, Parsed, Rule};
 use crate::diagnostic::{Code, Diagnostic, Quoted};
 
@@ -118,8 +120,7 @@ impl<'a> Reader<'a, '_> {
             return tokens.push_back(Token::Operand(Expr::Name(self.word(word))));
         };
         for (part, joint) in parts {
-            let is_number = part.starts_with(|c: char| c.is_ascii_digit() || c == '.');
-            tokens.push_back(Token::Operand(match is_number {
+            tokens.push_back(Token::Operand(match is_number(part) {
                 true => Expr::Number(self.text.digits(part)),
                 false => Expr::Name(self.word(part)),
             }));
@@ -149,7 +150,7 @@ impl<'a> Reader<'a, '_> {
             let following = tokens.range(index + 1..).take(MAX_AFFIXES).map_while(spelling);
             for (count, span) in following.enumerate() {
                 joined += self.text.at(span);
-                if count % 2 == 1 && self.defined.may_have_stem(&joined) {
+                if count % 2 == 1 && self.defined.has_stem(&joined) {
                     let (name, start) = (Quoted(&joined), &first.text);
                     let slip =
                         error(format!("this could also be the name {name}"), first.span.to(span));
@@ -245,9 +246,11 @@ impl<'a> Reader<'a, '_> {
                 Ok(Expr::Call(Box::new(self.call(name, suffix)?)))
             }
             (Rule::arguments, Expr::Member(base, method)) => {
-                let call = format!("{}({}, ...)", method.text, self.text.at(base.span()));
-                Err(error("a value has no methods", method.span)
-                    .advise(format_args!("write {}", Quoted(&call))))
+                let receiver = self.text.at(base.span());
+                let advice = foreign_method(receiver, &method.text, None).unwrap_or_else(|| {
+                    format!("write {}", Quoted(&format!("{}({receiver}, ...)", method.text)))
+                });
+                Err(error("a value has no methods", method.span).advise(advice))
             }
             (Rule::arguments, _) => {
                 Err(error("only a name can be called", span).advise("to multiply, write `*`"))

@@ -20,7 +20,19 @@ pub(super) fn file<'a>(text: Text<'a>, pairs: Pairs<'a>) -> Option<File<'a>> {
     let end = Some(text.span(children.next()?.as_str()));
     let (defined, skipped_names) = (DefinedNames::default(), Vec::new());
     let sections = super::tree::section_indices(&items);
-    Some(File { text, header, items, sections, end, comments, defined, skipped_names })
+    let warnings = text.settings_in(&comments);
+    Some(File {
+        warnings,
+        text,
+        is_library: false,
+        header,
+        items,
+        sections,
+        end,
+        comments,
+        defined,
+        skipped_names,
+    })
 }
 
 #[derive(Clone, Copy)]

@@ -27,12 +27,12 @@ pub(super) enum Context {
     Values,
 }
 
-/// How an item ended.
-#[derive(PartialEq)]
-pub(super) enum Ending {
-    Ended,
-    /// With a slip, and what the grammar took for the next item is the rest of this one.
-    RanOn,
+/// The items of a body so far.
+#[derive(Default)]
+pub(super) struct Items<'a> {
+    pub read: Vec<Item<'a>>,
+    /// The last has a slip, and what the grammar took for the next item is the rest of it.
+    pub has_run_on: bool,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -43,43 +43,66 @@ impl<'a> Reader<'a, '_> {
         owner: Span,
     ) -> Parsed<Body<'a>> {
         let (span, mut children) = (self.span(&pair), Children::of(pair));
-        let (mut items, mut ending) = (Vec::<Item>::new(), Ending::Ended);
+        let (mut items, opened) = (Items::default(), self.block_variables.open());
         while let Some((rule, pair)) = children.next_with_rule() {
-            if rule == Rule::no_closing_brace {
-                // A broken item with a `{` in it may have taken the brace for its own.
-                let between = &self.text.all[self.skipped_to.clamp(span.start, span.end)..span.end];
-                let has_own =
-                    !between.trim().is_empty() || self.text.all[..self.skipped_to].ends_with(';');
-                if has_own && self.unclosed_body.is_none() {
-                    self.report.add(self.slips.unclosed_body(owner, span.end));
+            match rule {
+                Rule::no_closing_brace => self.lacks_brace(&mut items.read, span, owner),
+                Rule::usual_statement | Rule::usual_declaration => {
+                    self.add_usual(pair, &mut items, context, owner)?;
                 }
-                self.unclosed_body.get_or_insert(span);
-                // An `if` or a `for` may have taken it, along with items that are not its own.
-                if let Some(last) = items.last_mut()
-                    && matches!(last.kind, ItemKind::If(_) | ItemKind::For(_))
-                {
-                    last.kind = ItemKind::Broken;
-                    self.skip(last.span);
-                }
-            } else if ending == Ending::RanOn {
-                self.skip(self.span(&pair));
-                ending =
-                    if pair.as_str().ends_with([';', '}']) { Ending::Ended } else { Ending::RanOn };
-            } else {
-                let item;
-                (item, ending) = self.item(pair, context, owner)?;
-                items.push(item);
+                _ => self.add_item(pair, &mut items, context, owner)?,
             }
         }
-        Ok(Body { items, span })
+        self.block_variables.close(opened);
+        Ok(Body { items: items.read, span })
     }
 
+    fn lacks_brace(&mut self, items: &mut [Item], body: Span, owner: Span) {
+        // A broken item with a `{` in it may have taken the brace for its own.
+        let between = &self.text.all[self.skipped_to.clamp(body.start, body.end)..body.end];
+        let has_own = !between.trim().is_empty() || self.text.all[..self.skipped_to].ends_with(';');
+        if has_own && self.unclosed_body.is_none() {
+            self.report.add(self.slips.unclosed_body(owner, body.end));
+        }
+        self.unclosed_body.get_or_insert(body);
+        // An `if` or a `for` may have taken it, along with items that are not its own.
+        if let Some(last) = items.last_mut()
+            && matches!(last.kind, ItemKind::If(_) | ItemKind::For(_))
+        {
+            last.kind = ItemKind::Broken;
+            self.skip(last.span);
+        }
+    }
+
+    pub(super) fn add_item(
+        &mut self,
+        pair: Pair<'a>,
+        items: &mut Items<'a>,
+        context: Context,
+        owner: Span,
+    ) -> Parsed<()> {
+        if items.has_run_on {
+            self.skip(self.span(&pair));
+            items.has_run_on = !pair.as_str().ends_with([';', '}']);
+            return Ok(());
+        }
+        let item;
+        (item, items.has_run_on) = self.item(pair, context, owner)?;
+        if let Some(last) = items.read.last() {
+            self.warn_of_operand_after_if(last, &item);
+        }
+        self.block_variables.add(&item, context, self.text);
+        items.read.push(item);
+        Ok(())
+    }
+
+    /// The item, and whether it has run on.
     pub(super) fn item(
         &mut self,
         pair: Pair<'a>,
         context: Context,
         owner: Span,
-    ) -> Parsed<(Item<'a>, Ending)> {
+    ) -> Parsed<(Item<'a>, bool)> {
         let (rule, span) = (pair.as_rule(), self.span(&pair));
         let last = pair.clone().into_inner().next_back().map(|last| last.as_rule());
         let read = match rule {
@@ -89,7 +112,7 @@ impl<'a> Reader<'a, '_> {
         let kind = self.recover(read, span)?;
         let ran_on = kind.is_none() && matches!(last, Some(Rule::run_on | Rule::no_semicolon));
         let item = Item { kind: kind.unwrap_or(ItemKind::Broken), span };
-        Ok((item, if ran_on { Ending::RanOn } else { Ending::Ended }))
+        Ok((item, ran_on))
     }
 
     fn item_kind(
@@ -112,7 +135,7 @@ impl<'a> Reader<'a, '_> {
                 self.text.string(self.expect(children, &[Rule::string])?.as_str())?,
             ),
             Rule::binding => {
-                let pattern = self.pattern(children)?;
+                let pattern = self.naming(children, Self::pattern)?;
                 ItemKind::Let(Assignment { pattern, value: self.assigned(children)? })
             }
             Rule::constant => ItemKind::Const(self.declaration(children, Section::Consts)?),
@@ -157,10 +180,10 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn function(&mut self, children: &mut Children<'a>) -> Parsed<Box<Function<'a>>> {
-        let (name, mut parameters) = (self.next_name(children)?, Vec::new());
+        let (name, mut parameters) = (self.naming(children, Self::next_name)?, Vec::new());
         let mut inner = Children::of(self.expect(children, &[Rule::parameters])?);
         while !inner.is_empty() {
-            let parameter = self.next_name(&mut inner).map_err(|slip| {
+            let parameter = self.naming(&mut inner, Self::next_name).map_err(|slip| {
                 let has_type = self
                     .text
                     .lex(self.text.span(inner.parent).start)
@@ -210,7 +233,7 @@ impl<'a> Reader<'a, '_> {
         children: &mut Children<'a>,
         context: Context,
     ) -> Parsed<Box<Repetition<'a>>> {
-        let (pattern, source) = (self.pattern(children)?, self.next_expr(children)?);
+        let (pattern, source) = (self.naming(children, Self::pattern)?, self.next_expr(children)?);
         let (body, span) = (self.next_body(children, context)?, self.text.span(children.parent));
         Ok(Box::new(Repetition { pattern, source, body, span }))
     }
@@ -218,6 +241,10 @@ impl<'a> Reader<'a, '_> {
     /// An item that starts with a name and a `:` or an `=`.
     fn named(&mut self, children: &mut Children<'a>, context: Context) -> Parsed<ItemKind<'a>> {
         match context {
+            _ if self.block_variables.are_assigned(children.parent, self.slips) => {
+                let pattern = self.pattern(children)?;
+                Ok(ItemKind::Assignment(Assignment { pattern, value: self.assigned(children)? }))
+            }
             Context::Section(section @ Section::Inputs) => {
                 self.declaration(children, section).map(ItemKind::Input)
             }
@@ -241,7 +268,11 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn entry(&mut self, children: &mut Children<'a>, context: Context) -> Parsed<ItemKind<'a>> {
-        let name = self.next_name(children)?;
+        let name = match context {
+            Context::Data => self.next_name(children)?,
+            _ => self.naming(children, Self::next_name)?,
+        };
+        self.slips.refuse_colon_for_equals(name.span, self.text.span(children.parent))?;
         let assertion = match children.next_if(Rule::tensor_type) {
             Some(ty) if context == Context::Data => Some(Box::new(self.tensor_type(ty)?)),
             Some(ty) => {
@@ -277,6 +308,11 @@ impl<'a> Reader<'a, '_> {
             .next_expr(children)
             .map_err(|slip| self.slips.foreign_statement(span).unwrap_or(slip))?;
         let ending = children.peek();
+        if let Expr::Index(parts, _) = &expr
+            && self.slips.found(expr.span().end) == "="
+        {
+            return Err(self.slips.assigned_item(parts[0].span(), parts[1].span()));
+        }
         let is_suspect = match &expr {
             Expr::Name(name) if JUMPS.contains(&&*name.text) => !self.defined.has(&name.text),
             _ => ending.is_some(),

@@ -1,12 +1,15 @@
 //! Text to a spanned syntax tree.
 
+mod assignments;
 mod balance;
 mod children;
 mod expressions;
 mod flat;
-mod habits;
+pub(crate) mod habits;
 mod items;
+mod misleading;
 mod outline;
+mod shortcuts;
 mod slips;
 pub(crate) mod spelling;
 pub(crate) mod tree;
@@ -19,7 +22,7 @@ use pest::Parser;
 pub(crate) use self::grammar::Rule;
 use self::outline::Reader;
 use self::tree::{Expr, File};
-pub(crate) use self::words::DefinedNames;
+pub(crate) use self::words::{DefinedNames, Word};
 use crate::diagnostic::limits::check_length;
 use crate::diagnostic::{Code, Diagnostic, Report};
 use crate::source::{FileId, Span};
@@ -61,14 +64,29 @@ impl<'a> Text<'a> {
 
     /// Reads all that can be read and reports the rest. `Err` is a fault that stops all reading.
     pub(crate) fn parse_graph(self, report: &mut Report) -> Parsed<File<'a>> {
-        self.parse_file(Rule::graph_file, report)
+        self.parse_graph_without(&[], report)
+    }
+
+    /// The same, where it is known that no string with braces gives any of the names `unmade`.
+    pub(crate) fn parse_graph_without(
+        self,
+        unmade: &[String],
+        report: &mut Report,
+    ) -> Parsed<File<'a>> {
+        self.parse_file(Rule::graph_file, unmade, report)
     }
 
     /// [`parse_graph`](Self::parse_graph) for a file that a `use` names.
     pub(crate) fn parse_used(self, report: &mut Report) -> Parsed<File<'a>> {
         slips::Slips(self)
             .used_graph()
-            .map_or_else(|| self.parse_file(Rule::used_file, report), Err)
+            .map_or_else(|| self.parse_file(Rule::used_file, &[], report), Err)
+    }
+
+    /// Whether it is meant for a file that a `use` names, and not for a graph.
+    pub(crate) fn is_library(self) -> bool {
+        let slips = slips::Slips(self);
+        matches!(slips.found(0), "fn" | "use") && slips.header_after(0).is_none()
     }
 
     /// `value`, a part of this text, as a `set` on a graph that defines these names.
@@ -81,12 +99,15 @@ impl<'a> Text<'a> {
         Reader::new(self, defined, report).setting_value(self.pairs(Rule::setting_value, value)?)
     }
 
-    fn parse_file(self, rule: Rule, report: &mut Report) -> Parsed<File<'a>> {
+    fn parse_file(self, rule: Rule, unmade: &[String], report: &mut Report) -> Parsed<File<'a>> {
         let pairs = self.pairs(rule, self.all)?;
-        let (defined, mut slips) = (DefinedNames::of(&pairs), report.alike());
+        let (defined, mut slips) = (DefinedNames::of(&pairs, unmade), report.alike());
         let mut reader = Reader::new(self, &defined, &mut slips);
         let file = reader.file(pairs, rule == Rule::graph_file);
         let unclosed_body = reader.unclosed_body;
+        if self.all.contains("/*") && (slips.has_errors() || !defined.has("/")) {
+            slips::Slips(self).refuse_block_comment()?;
+        }
         if file.is_ok() && slips.has_errors() {
             self.check_balance(rule, &slips, unclosed_body)?;
         }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::assignments::BlockVariables;
 use super::children::Children;
 use super::items::Context;
 use super::slips::Slips;
@@ -14,8 +15,12 @@ use crate::source::Span;
 pub(super) struct Reader<'a, 'r> {
     pub text: Text<'a>,
     pub slips: Slips<'a>,
-    pub defined: &'r DefinedNames,
+    pub defined: &'r DefinedNames<'r>,
     pub report: &'r mut Report,
+    pub warnings: Vec<Diagnostic>,
+    pub block_variables: BlockVariables<'a>,
+    /// The names that are being read are of variables, which take no quotes.
+    names_a_variable: bool,
     skipped_names: Vec<&'a str>,
     /// Words that need quotes; each is reported once.
     unquoted_names: HashSet<&'a str>,
@@ -26,12 +31,19 @@ pub(super) struct Reader<'a, 'r> {
 }
 
 impl<'a, 'r> Reader<'a, 'r> {
-    pub(super) fn new(text: Text<'a>, defined: &'r DefinedNames, report: &'r mut Report) -> Self {
+    pub(super) fn new(
+        text: Text<'a>,
+        defined: &'r DefinedNames<'r>,
+        report: &'r mut Report,
+    ) -> Self {
         Self {
             text,
             slips: Slips(text),
             defined,
             report,
+            warnings: Vec::new(),
+            block_variables: BlockVariables::default(),
+            names_a_variable: false,
             skipped_names: Vec::new(),
             unquoted_names: HashSet::new(),
             skipped_to: 0,
@@ -52,11 +64,13 @@ impl<'a, 'r> Reader<'a, 'r> {
         {
             let span = self.span(&pair);
             if let (Some(end), false) = (end, has_excess) {
+                self.slips.refuse_second_graph(span.start)?;
                 self.report.add(self.slips.after_graph_end(end, &pair, closes_twice));
                 has_excess = true;
             }
             match rule {
                 Rule::header => {
+                    self.slips.refuse_items_above_header(span.start)?;
                     let read = self.header(&mut Children::of(pair));
                     header = self.recover(read, span)?;
                     is_sound = header.is_some();
@@ -78,8 +92,11 @@ impl<'a, 'r> Reader<'a, 'r> {
             self.report.add(self.slips.unclosed_graph());
             self.unclosed_body = Some(self.text.span(self.text.all));
         }
+        self.warnings.extend(self.text.settings_in(&comments));
         Ok(File {
+            warnings: std::mem::take(&mut self.warnings),
             text: self.text,
+            is_library: !is_graph,
             header,
             sections: super::tree::section_indices(&items),
             items,
@@ -151,9 +168,25 @@ impl<'a, 'r> Reader<'a, 'r> {
         }
     }
 
+    /// Reads something that names variables, parameters or a function.
+    pub(super) fn naming<T>(
+        &mut self,
+        children: &mut Children<'a>,
+        read: fn(&mut Self, &mut Children<'a>) -> T,
+    ) -> T {
+        let outer = std::mem::replace(&mut self.names_a_variable, true);
+        let read = read(self, children);
+        self.names_a_variable = outer;
+        read
+    }
+
     pub(super) fn word(&mut self, written: &'a str) -> Name<'a> {
         if !is_bare_name(written) && self.unquoted_names.insert(written) {
-            self.report.add(self.slips.needs_quotes(self.text.span(written)));
+            let span = self.text.span(written);
+            self.report.add(match self.names_a_variable {
+                true => self.slips.needs_respelling(span),
+                false => self.slips.needs_quotes(span),
+            });
             // Where it is used, a hyphen reads as a minus.
             self.skipped_names.extend(written.split('-').chain([written]));
         }

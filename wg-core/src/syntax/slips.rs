@@ -42,6 +42,12 @@ impl<'a> Slips<'a> {
             Rule::no_title => expected("the graph's name in quotes").advise(HEADER),
             Rule::no_version => expected("`v1` or `v2`").advise(HEADER),
             Rule::no_graph_brace => expected("`{`").advise(HEADER),
+            Rule::no_test_name => {
+                let written = self.0.at(span).trim_end();
+                let name = quote(if written.is_empty() { "name" } else { written });
+                expected("the test's name in quotes")
+                    .advise(format_args!("write `test {}`", clip(&name)))
+            }
             Rule::no_name | Rule::targets => expected("a name"),
             Rule::no_type => expected("a type").advise(DECLARATION),
             Rule::no_arguments => expected("`(`").advise(match self.found(parent.start) {
@@ -61,11 +67,16 @@ impl<'a> Slips<'a> {
             Rule::no_equals => match self.tokens(parent.start).nth(1) {
                 Some(word) if word.text == "mut" => error("there is no `mut`", word.span)
                     .advise("remove it: any variable can be assigned again"),
+                _ if found.starts_with('@') => expected("`=`")
+                    .advise("a constant of the graph starts with `const`, in place of `let`"),
                 _ => expected("`=`").advise("a variable looks like `let h = relu(x);`"),
             },
             Rule::no_value => self.no_value(span.start),
             Rule::no_entry => expected("`:`").advise("an object looks like `{key: 1}`"),
-            Rule::no_hole => self.not_a_hole(self.0.span(&slip.as_str()[..1])),
+            Rule::no_hole => {
+                let brace = self.0.span(&slip.as_str()[..1]);
+                self.formatted_hole(brace, slip.as_str()).unwrap_or_else(|| self.not_a_hole(brace))
+            }
             Rule::unclosed => self.unclosed(parent, span),
             Rule::too_deep => too_deep().at(self.token_span(parent.start)),
             Rule::no_semicolon | Rule::run_on => self.missing_semicolon(parent, slip),
@@ -154,15 +165,24 @@ impl<'a> Slips<'a> {
                 .at(span)
                 .advise("define the value in the graph, as in `params { N = 8; }`");
         }
+        if let Some(slip) = self.pasted_sign(span) {
+            return slip;
+        }
         let message = format!("the name {} needs quotes", Quoted(name));
         let error = Diagnostic::new(Code::InvalidName, message).at(span);
         if name.contains(['“', '”']) {
             return error.advise("strings take straight quotes: `\"`");
         }
-        error.advise(format_args!(
-            "write {}; a bare name has only ASCII letters, digits, `_`, `.` and `/`",
-            clip(&quote(name))
-        ))
+        let rule = "a bare name has only ASCII letters, digits, `_`, `.` and `/`";
+        error.advise(format_args!("write {}; {rule}", clip(&quote(name))))
+    }
+
+    /// A variable cannot take quotes.
+    pub(super) fn needs_respelling(self, span: Span) -> Diagnostic {
+        let name = Quoted(self.0.at(span));
+        let message = format!("{name} cannot be the name of a parameter, a variable or a function");
+        let advice = "spell it with ASCII letters, digits and `_`, as in `epsilon` or `head_size`";
+        Diagnostic::new(Code::InvalidName, message).at(span).advise(advice)
     }
 
     pub(super) fn not_a_section(self, at: usize, is_graph: bool) -> Diagnostic {

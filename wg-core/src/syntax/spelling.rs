@@ -1,6 +1,7 @@
 //! How names and strings are spelled, both ways.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
 use super::Text;
 use super::tree::Name;
@@ -58,12 +59,19 @@ impl<'a> Text<'a> {
             span: self.span(written),
             is_quoted: false,
             template: None,
+            link: Cell::default(),
         }
     }
 
     pub(super) fn string(self, literal: &'a str) -> Result<Name<'a>, Diagnostic> {
         let text = self.unescape(inside_quotes(literal))?;
-        Ok(Name { text, span: self.span(literal), is_quoted: true, template: None })
+        Ok(Name {
+            text,
+            span: self.span(literal),
+            is_quoted: true,
+            template: None,
+            link: Cell::default(),
+        })
     }
 
     /// What part of the inside of a string literal stands for.

@@ -1,23 +1,27 @@
 //! The syntax tree. Each part has its span, so its spelling can be had from the text.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 
-use super::{DefinedNames, Text};
+use super::{DefinedNames, Text, Word};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 
 pub(crate) struct File<'a> {
     pub text: Text<'a>,
+    /// It was read as a file of functions.
+    pub is_library: bool,
     pub header: Option<Header<'a>>,
     pub items: Vec<Item<'a>>,
     /// Which of the items are sections. Thousands of others may be tests.
     pub(super) sections: Vec<usize>,
     /// The graph's closing brace.
     pub end: Option<Span>,
+    pub warnings: Vec<Diagnostic>,
     #[cfg_attr(not(feature = "format"), expect(dead_code, reason = "the formatter reads them"))]
     pub comments: Vec<Span>,
     /// Empty for a flat graph.
-    pub defined: DefinedNames,
+    pub defined: DefinedNames<'a>,
     /// Names that already have an error, or that an item which did not parse may have defined.
     pub skipped_names: Vec<&'a str>,
 }
@@ -102,6 +106,13 @@ pub(crate) enum ItemKind<'a> {
     Value(Expr<'a>),
     /// It has a syntax error, which has been reported.
     Broken,
+}
+
+impl ItemKind<'_> {
+    /// Whether, at graph level, it is a test or can only serve one.
+    pub(crate) fn is_for_tests(&self) -> bool {
+        !matches!(self, Self::Section(..) | Self::Import(_) | Self::Function(_))
+    }
 }
 
 pub(crate) struct Function<'a> {
@@ -199,6 +210,54 @@ pub(crate) struct Name<'a> {
     pub is_quoted: bool,
     /// How a string with braces reads where there is something to fill them in with.
     pub template: Option<Box<Template<'a>>>,
+    pub link: Cell<Link>,
+}
+
+/// What `resolve` has tied a name to.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Link {
+    /// Nothing: it is plain text, a graph value, or the language's own.
+    #[default]
+    None,
+    Binds(VariableId),
+    Assigns(VariableId),
+    /// `fields` follow the variable's name in the word: one in `x.shape`.
+    Reads {
+        variable: VariableId,
+        fields: u8,
+    },
+    Calls(FunctionId),
+    /// Two used files have the function. It holds the number of that clash.
+    CallsEither(u32),
+    /// A string whose holes are filled in.
+    Filled,
+}
+
+/// A parameter, an argument, or a variable. Its number is small, since each name has room for one.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct VariableId(u32);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct FunctionId(u32);
+
+impl VariableId {
+    pub(crate) fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl FunctionId {
+    pub(crate) fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 pub(crate) type Template<'a> = Result<Vec<Piece<'a>>, Diagnostic>;
@@ -211,6 +270,10 @@ pub(crate) enum Piece<'a> {
 impl Name<'_> {
     pub(crate) fn as_word(&self) -> Option<&str> {
         if self.is_quoted { None } else { Some(&self.text) }
+    }
+
+    pub(crate) fn word(&self) -> Word<'_> {
+        Word { text: &self.text, span: self.span }
     }
 }
 
@@ -278,6 +341,17 @@ impl Expr<'_> {
             Self::Member(base, field) => base.span().to(field.span),
             Self::If(conditional) => conditional.span,
             Self::For(repetition) => repetition.span,
+        }
+    }
+
+    /// The bare word that it starts with.
+    pub(crate) fn first_word(&self) -> Option<&Name<'_>> {
+        match self {
+            Self::Name(name) => Some(name).filter(|name| !name.is_quoted),
+            Self::Chain(first, _) | Self::Member(first, _) => first.first_word(),
+            Self::Range(range) => range.start.as_ref()?.first_word(),
+            Self::Index(parts, _) => parts[0].first_word(),
+            _ => None,
         }
     }
 

@@ -6,6 +6,23 @@ use super::tree::{Annotation, Assignment, Call, Declaration, Expr, Name, Pattern
 use super::{Pair, Rule};
 use crate::source::Span;
 
+/// Gives each name that such an item defines.
+pub(super) fn usual_targets<'a>(item: &'a str, each: &mut dyn FnMut(&'a str)) {
+    let (bytes, mut start, mut at) = (item.as_bytes(), 0, 0);
+    loop {
+        if let end @ (b'[' | b']' | b',' | b' ' | b':' | b'=') = bytes[at] {
+            if at > start {
+                each(&item[start..at]);
+            }
+            if let b':' | b'=' = end {
+                return;
+            }
+            start = at + 1;
+        }
+        at += 1;
+    }
+}
+
 impl<'a> Flat<'a> {
     pub(super) fn usual_declaration(
         self,
