@@ -60,7 +60,9 @@ fn the_judge_sees_one_wrong_element() {
 /// Whether the target changed the graph, whose numbers it must keep.
 fn is_rewritten(seed: u64, graph: &Graph) -> bool {
     let text = graph.text();
-    let Ok(for_rustnn) = check_with(&text, &Options::new().target("rustnn-0.6")) else { return false };
+    let Ok(for_rustnn) = check_with(&text, &Options::new().target("rustnn-0.6")) else {
+        return false;
+    };
     let outputs = reference::run(for_rustnn.graph(), &graph.feed()).unwrap();
     if let Verdict::Differs(how) = graph.judge(&outputs) {
         panic!("seed {seed}: {how}\n{text}\n{}", for_rustnn.graph().to_wg_text().unwrap());
@@ -75,7 +77,8 @@ fn a_rewrite_for_rustnn_gives_the_numbers_of_the_original() {
         prelu quantizeLinear reduceL1 reduceLogSumExp reduceMax reduceMin reduceProduct reduceSum \
         reduceSumSquare resample2d scatterElements softplus sub transpose triangular unsqueeze where";
     for op in WITH_REWRITES.split(' ') {
-        let rewritten = (0..60).filter(|&seed| is_rewritten(seed, &drawn::draw(seed, op, 1, Data::Tame)));
+        let rewritten =
+            (0..60).filter(|&seed| is_rewritten(seed, &drawn::draw(seed, op, 1, Data::Tame)));
         assert!(rewritten.count() > 0, "{op}");
     }
     let chains = graphs(4, 3, Data::Tame).filter(|(seed, graph)| is_rewritten(*seed, graph));

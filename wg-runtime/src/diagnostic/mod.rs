@@ -22,8 +22,6 @@ pub use report::Report;
 pub use suggest::{Speller, nearest, squash};
 pub use wording::{Quoted, clip, count, is_invisible, list, one_of};
 
-use crate::source::Source;
-
 /// One error or warning. It displays with a snippet of the source, where there is one.
 #[derive(Clone)]
 pub struct Diagnostic(Box<Details>);

@@ -57,7 +57,7 @@ impl Index<Port<'_>> for Lowering<'_> {
 
 impl<'a> Lowering<'a> {
     pub(in crate::checks::targets) fn of(graph: &'a Graph) -> Self {
-        let needed = plan::needed(graph, &mut graph.outputs.iter().map(|output| output.value));
+        let needed = plan::needed(graph, &graph.outputs);
         let mut forms = vec![Form::default(); graph.values.len()];
         for id in graph.value_ids() {
             let form = &mut forms[id.0];
