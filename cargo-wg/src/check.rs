@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use wg_core::{Checked, ConstDecl, Diagnostic};
+use wg_core::{Checked, ConstDecl, Diagnostic, Diagnostics};
 
 use crate::Status;
 use crate::output::{self, Failure};
-use crate::settings::{Settings, name_of};
+use crate::settings::{Settings, name_of, read};
 
 /// Print each graph's errors and warnings, and a summary of each that is right
 #[derive(clap::Args)]
@@ -30,23 +30,45 @@ enum MessageFormat {
     Json,
 }
 
+enum Verdict {
+    Graph(Box<Checked>),
+    /// With its warnings.
+    Functions(Vec<Diagnostic>),
+}
+
 impl Check {
+    fn check(&self, file: &Path) -> Result<Verdict, Diagnostics> {
+        let (input, options) = (read(file)?, self.settings.options(file));
+        match input.is_library() {
+            true => input.check_functions(&options).map(Verdict::Functions),
+            false => Ok(Verdict::Graph(input.check(&options, &self.settings.sizes())?.0.into())),
+        }
+    }
+
     pub fn run(&self) -> Result<Status, Failure> {
         let mut status = Status::Success;
         for file in &self.files {
-            let (name, result) = (name_of(file), self.settings.check(file));
+            let (name, result) = (name_of(file), self.check(file));
             let found = match &result {
-                Ok((checked, _)) => Vec::from_iter(checked.warnings()),
+                Ok(Verdict::Graph(checked)) => Vec::from_iter(checked.warnings()),
+                Ok(Verdict::Functions(warnings)) => Vec::from_iter(warnings),
                 Err(found) => {
                     status = status.max(output::blame(found));
                     Vec::from_iter(found)
                 }
             };
-            let summary = result.as_ref().ok().map(|(checked, _)| Summary::of(checked));
+            let summary = match &result {
+                Ok(Verdict::Graph(checked)) => Some(Summary::of(checked)),
+                _ => None,
+            };
             let text = match self.message_format {
                 MessageFormat::Human => {
                     output::diagnostics(found);
-                    summary.map(|summary| summary.to_text(&name)).unwrap_or_default()
+                    match summary {
+                        Some(summary) => summary.to_text(&name),
+                        None if result.is_ok() => format!("{name}: a file of functions\n"),
+                        None => String::new(),
+                    }
                 }
                 MessageFormat::Json => {
                     let found = found.into_iter().map(|found| diagnostic_json(found, &name));

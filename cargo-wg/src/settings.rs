@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use wg_core::{Checked, Diagnostics, Options, command};
+use wg_core::command::Input;
+use wg_core::{Checked, Diagnostics, Options};
 
 use crate::Status;
 use crate::output::Failure;
@@ -59,17 +60,27 @@ impl Settings {
         Err(Failure::Other(Status::FaultyCommand, message.to_owned()))
     }
 
-    /// The graph, and the other files that were read. `-` is standard input.
-    pub fn check(&self, file: &Path) -> Result<(Checked, Vec<PathBuf>), Diagnostics> {
+    pub fn options(&self, file: &Path) -> Options {
         let options = self.weights.iter().fold(self.allowances(), Options::weights);
         let options = self.target.iter().fold(options, |options, name| options.target(name));
         let options =
             self.set.iter().fold(options, |options, (name, value)| options.set(name, value));
         let options = if self.embed { options.embed() } else { options };
-        let path = Some(file).filter(|file| *file != Path::new("-"));
-        let root = self.root.as_deref().or(path.is_none().then_some(Path::new(".")));
-        let options = root.into_iter().fold(options, Options::root);
-        let sizes = Vec::from_iter(self.size.iter().map(|(name, size)| (name.as_str(), *size)));
-        command::check(path, &name_of(file), &options, &sizes)
+        let root = self.root.as_deref().or((file == Path::new("-")).then_some(Path::new(".")));
+        root.into_iter().fold(options, Options::root)
     }
+
+    pub fn sizes(&self) -> Vec<(&str, u32)> {
+        self.size.iter().map(|(name, size)| (name.as_str(), *size)).collect()
+    }
+
+    /// The graph, and the other files that were read.
+    pub fn check(&self, file: &Path) -> Result<(Checked, Vec<PathBuf>), Diagnostics> {
+        read(file)?.check(&self.options(file), &self.sizes())
+    }
+}
+
+/// `-` is standard input.
+pub fn read(file: &Path) -> Result<Input, Diagnostics> {
+    Input::read(Some(file).filter(|file| *file != Path::new("-")), &name_of(file))
 }

@@ -89,5 +89,5 @@ fn a_diagnostic_knows_its_file() {
     );
     assert_eq!(files(check("webnn_graph").unwrap_err())[0], None);
     let set = Options::new().root(folder.path()).set("N", "1 +");
-    assert_eq!(files(check_with(text, &set).unwrap_err()), [None]);
+    assert_eq!(files(check_with(text, &set).unwrap_err()), [Some("set".into())]);
 }

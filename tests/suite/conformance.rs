@@ -168,8 +168,9 @@ fn checking_the_parsed_graph_agrees_with_checking_the_text() {
         let (from_text, from_graph) = (check(&case.source), parsed.check());
         // Only text has assertions, tests and functions that are never called. And a flat graph
         // that is not checked has its words whole.
+        // Only a check shows that no template gives the name `v/scale`.
         let is_text_only = match &from_text {
-            Ok(_) => case.source.contains(".shape"),
+            Ok(_) => case.source.contains(".shape") || case.source.contains("}/"),
             Err(_) => ["assert(", "test \"", "fn "].iter().any(|item| case.source.contains(item)),
         };
         if !is_text_only && common::codes(&from_text) != ["type_assertion"] {

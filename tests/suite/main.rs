@@ -20,6 +20,7 @@ mod javascript;
 mod language;
 mod limits;
 mod macros;
+mod misleading;
 mod models;
 mod plan;
 mod printing;

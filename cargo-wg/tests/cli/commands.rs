@@ -186,3 +186,12 @@ fn fixing_the_sizes_adds_a_warning_beside_one_of_its_kind() {
     };
     assert_eq!([lines("n=8"), lines("n=2")], [vec![3], vec![3, 4]]);
 }
+
+#[test]
+fn a_file_of_functions_is_checked_for_its_names() {
+    let right = wg(&["check", "examples/models/layers.webnn"], "");
+    assert_eq!((right.code, &*right.err), (0, ""));
+    assert_eq!(right.out, "examples/models/layers.webnn: a file of functions\n");
+    let wrong = wg(&["check", "-"], "fn f(x) { relu(y) }");
+    assert!(wrong.code == 1 && wrong.err.contains("unknown name `y`"), "{}", wrong.err);
+}

@@ -11,7 +11,8 @@ const GRAPH: &str = "cargo-wg/tests/page.webnn";
 /// What Chromium shows of the page for `GRAPH`.
 fn open(flags: &[&str]) -> Value {
     let page = tempfile::Builder::new().suffix(".html").tempfile().unwrap();
-    let run = wg(&["emit", GRAPH, "--as", "page", "-o", page.path().to_str().unwrap()], "");
+    let path = page.path().to_str().unwrap();
+    let run = wg(&["emit", GRAPH, "--as", "page", "--allow", "wrong_expectation", "-o", path], "");
     assert_eq!((run.code, &*run.err), (0, ""));
     let mut node = Command::new("node");
     node.arg("../tools/chromium/page.mjs");

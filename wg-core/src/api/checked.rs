@@ -8,7 +8,7 @@ use wg_runtime::Plan;
 use crate::checks::sizes;
 use crate::checks::targets::Target;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::driver::Pipeline;
+use crate::driver::{Accepted, Opened, Pipeline};
 use crate::emit::{dot, js};
 use crate::graph::{Graph, plan};
 use crate::model::{Case, GraphJson};
@@ -35,6 +35,21 @@ impl Checked {
     pub(crate) fn new(typed: Graph, warnings: Vec<Diagnostic>, pipeline: &Pipeline) -> Self {
         let (allowed, targets) = (pipeline.allowed.clone(), pipeline.targets.clone());
         Self { typed, warnings, allowed, targets, cases: OnceLock::new(), make_cases: Vec::new }
+    }
+
+    /// It takes in the weights, if the settings say so.
+    pub(crate) fn of(
+        Accepted { mut graph, extents, warnings, mut suite, .. }: Accepted,
+        pipeline: &Pipeline,
+        opened: &Opened,
+    ) -> Result<Self, Diagnostics> {
+        if let Some(weights) = opened.weights.as_ref().filter(|_| opened.options.embed) {
+            for (graph, extents) in &mut suite.graphs {
+                weights.embed(graph, extents).map_err(Diagnostics::single)?;
+            }
+            weights.embed(&mut graph.json, &extents).map_err(Diagnostics::single)?;
+        }
+        Ok(Self { cases: suite.into_cases().into(), ..Self::new(graph, warnings, pipeline) })
     }
 
     /// The graph, with any spelling that rustnn would misread replaced by the standard one.

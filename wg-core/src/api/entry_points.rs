@@ -1,11 +1,11 @@
 //! The run-time entry points.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::Checked;
 use crate::diagnostic::{Diagnostic, Diagnostics, Level};
-use crate::driver::{Accepted, Options, Outcome, Pipeline};
-use crate::files::{Access, Format, read_text};
+use crate::driver::{Options, Outcome, Pipeline};
+use crate::files::{Format, read_text};
 use crate::model::GraphJson;
 use crate::source::Source;
 
@@ -101,44 +101,7 @@ fn run(
     folder: Option<&Path>,
     stages: &dyn Fn(&Pipeline) -> Outcome,
 ) -> Result<Checked, Diagnostics> {
-    Ok(run_at_sizes(options, &[], folder, stages)?.0)
-}
-
-/// Also gives the files that the settings and the text led to.
-pub(super) fn run_at_sizes(
-    options: &Options,
-    sizes: &[(&str, u32)],
-    folder: Option<&Path>,
-    stages: &dyn Fn(&Pipeline) -> Outcome,
-) -> Result<(Checked, Vec<PathBuf>), Diagnostics> {
-    let (allowed, weights) = options.prepare(Path::new("")).map_err(Diagnostics::single)?;
-    let pipeline = Pipeline {
-        allowed,
-        targets: options.open_targets(Path::new("")).map_err(Diagnostics::single)?,
-        catalog: weights.as_ref().map(|weights| &weights.catalog),
-        settings: &options.settings,
-        sizes,
-        access: Access {
-            folder: folder.or(options.root.as_deref()).map(Path::to_owned),
-            root: options.root.clone(),
-            in_memory: &options.files,
-        },
-        ..Pipeline::default()
-    };
-    let Accepted { mut graph, extents, warnings, mut suite, mut used_files, .. } =
-        stages(&pipeline)?;
-    if let Some(weights) = &weights {
-        if options.embed {
-            for (graph, extents) in &mut suite.graphs {
-                weights.embed(graph, extents).map_err(Diagnostics::single)?;
-            }
-            weights.embed(&mut graph.json, &extents).map_err(Diagnostics::single)?;
-        }
-        used_files.extend_from_slice(&weights.data);
-        used_files.extend_from_slice(weights.list.as_slice());
-    }
-    used_files.append(&mut options.target_files(Path::new("")));
-    let mut checked = Checked::new(graph, warnings, &pipeline);
-    checked.cases = suite.into_cases().into();
-    Ok((checked, used_files))
+    let opened = options.open()?;
+    let pipeline = opened.pipeline(folder);
+    Checked::of(stages(&pipeline)?, &pipeline, &opened)
 }

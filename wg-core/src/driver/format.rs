@@ -68,7 +68,7 @@ fn parse<'a>(all: &'a str, source: Source) -> Result<File<'a>, Diagnostics> {
     let first = text.lex(0).find(|token| token.rule != Rule::comment);
     let file = match first.map(|token| token.text) {
         None | Some("fn" | "use") => text.parse_used(&mut report),
-        Some(_) => text.parse_flat().map_or_else(|| text.parse_graph(&mut report), Ok),
+        Some(_) => text.parse_flat().map_or_else(|| text.parse_graph(&[], &mut report), Ok),
     };
     match file {
         Ok(file) => report.finish(&[source], &Nowhere).map(|_| file),

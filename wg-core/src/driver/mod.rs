@@ -3,9 +3,11 @@
 pub mod compiler;
 #[cfg(feature = "format")]
 pub mod format;
+mod opened;
 mod options;
 mod pipeline;
 mod text;
 
+pub(crate) use opened::Opened;
 pub use options::Options;
 pub(crate) use pipeline::{Accepted, Outcome, Pipeline};

@@ -62,7 +62,7 @@ impl Pipeline<'_> {
         unmade: &[String],
         report: &mut Report,
     ) -> Result<Program<'s>, Diagnostic> {
-        let graph = sources.main().parse_graph_without(unmade, report)?;
+        let graph = sources.main().parse_graph(unmade, report)?;
         let mut program = Program::load(graph, sources, report)?;
         for (text, name_length) in sources.settings() {
             program.set(text, name_length)?;

@@ -21,8 +21,16 @@ impl Evaluator<'_> {
             Diagnostic::new(Code::LiteralOperand, message).at(span)
         };
         let op = ops::find(&call.name.text);
+        let position = call.positional.iter().position(|expr| expr.span().end >= literal.span.end);
+        let rest = &call.positional[position.unwrap_or(call.positional.len())..];
+        let is_word = words::keyword(self.source(literal.span)).is_some();
+        let is_option = || {
+            let past_operands = op.filter(|op| position >= Some(op.operands.len()));
+            matches!(literal.value, Value::Bool(_))
+                && past_operands.is_some_and(|op| self.as_options(op, call, rest).is_some())
+        };
         match &literal.value {
-            Value::Bool(_) | Value::Null if words::keyword(self.source(literal.span)).is_some() => {
+            Value::Bool(_) | Value::Null if is_word && !is_option() => {
                 let word = self.source(literal.span);
                 let advice = format!(
                     "name the option that it is for, or write \"{word}\" for a value with that name"
@@ -49,8 +57,6 @@ impl Evaluator<'_> {
             }
             _ => {}
         }
-        let position = call.positional.iter().position(|expr| expr.span().end >= literal.span.end);
-        let rest = &call.positional[position.unwrap_or(call.positional.len())..];
         let error = error(rest.first().map_or(literal.span, Expr::span));
         // No option can take the place of an operand that the call needs.
         let is_wanted = op.zip(position).is_some_and(|(op, position)| {

@@ -75,7 +75,7 @@ impl Glossary {
     /// `trace` is from checking `text`. `None` if not even its outline can be read.
     pub fn of(text: &str, trace: &Trace, cursor: Option<usize>) -> Option<Self> {
         let (text, report) = (Text { file: FileId::MAIN, all: text }, &mut Report::default());
-        let graph = text.parse_graph_without(&trace.unmade, report).ok()?;
+        let graph = text.parse_graph(&trace.unmade, report).ok()?;
         let program = Program::load(graph, trace, report).ok()?;
         let names = Names::for_editor(&program);
         let mut scopes = Scopes::of(&program, &names);

@@ -63,16 +63,9 @@ impl<'a> Text<'a> {
     }
 
     /// Reads all that can be read and reports the rest. `Err` is a fault that stops all reading.
-    pub(crate) fn parse_graph(self, report: &mut Report) -> Parsed<File<'a>> {
-        self.parse_graph_without(&[], report)
-    }
-
-    /// The same, where it is known that no string with braces gives any of the names `unmade`.
-    pub(crate) fn parse_graph_without(
-        self,
-        unmade: &[String],
-        report: &mut Report,
-    ) -> Parsed<File<'a>> {
+    ///
+    /// No string with braces gives any of the names `unmade`.
+    pub(crate) fn parse_graph(self, unmade: &[String], report: &mut Report) -> Parsed<File<'a>> {
         self.parse_file(Rule::graph_file, unmade, report)
     }
 

@@ -1,5 +1,7 @@
 //! The wrong results of 87f7783 that have been corrected since.
 
+use release_87f7783::check;
+
 use super::Correction;
 use crate::difference::Difference;
 
@@ -32,7 +34,55 @@ pub const CORRECTIONS: &[Correction] = &[
         reason: "a number that cannot be meant got no `suspect_value`",
         explains: |difference, _, _| warns(difference, "suspect_value"),
     },
+    Correction {
+        reason: "`w = ..` after `let w` in `params`, `outputs` or a test made an entry, and did not assign",
+        explains: |_, sample, _| assigns_among_entries(&sample.text),
+    },
+    Correction {
+        reason: "a value named like the weights of a `const` was defined twice",
+        explains: |difference, sample, _| {
+            let has_clash = || match check(&sample.text) {
+                Err(found) => found.errors().all(|error| error.code() == "duplicate_name"),
+                Ok(_) => false,
+            };
+            !matches!(difference, Difference::Refused(_))
+                && sample.text.contains("const ")
+                && has_clash()
+                && webnn_wg::check(&sample.text).is_ok()
+        },
+    },
+    Correction {
+        reason: "a division such as `x/255.` or `v/scale` was refused for its spelling",
+        explains: |difference, sample, _| {
+            accepts_despite(difference, &["syntax", "unknown_name"]) && sample.text.contains('/')
+        },
+    },
+    Correction {
+        reason: "a test's `params` did not see those before them",
+        explains: |difference, sample, _| {
+            let test = sample.text.split_once("test \"");
+            matches!(difference, Difference::Accepted(_))
+                && test.is_some_and(|(_, rest)| rest.contains("params"))
+        },
+    },
 ];
+
+fn accepts_despite(difference: &Difference, codes: &[&str]) -> bool {
+    let Difference::Accepted(refusal) = difference else { return false };
+    refusal.errors.iter().all(|error| codes.contains(&&*error.code))
+}
+
+/// Whether a block of entries has `let name`, and then `name =` at the start of an item.
+fn assigns_among_entries(text: &str) -> bool {
+    let blocks = ["params {", "outputs {", "inputs {"].into_iter();
+    let mut blocks = blocks.flat_map(|start| text.split(start).skip(1));
+    blocks.any(|rest| {
+        let items = Vec::from_iter(rest.split('}').take(1).flat_map(|block| block.split(';')));
+        let target = |item: &&str| Some(item.split_once('=')?.0.trim().to_owned());
+        let targets = Vec::from_iter(items.iter().filter_map(target));
+        targets.iter().any(|name| targets.contains(&format!("let {name}")))
+    })
+}
 
 fn warns(difference: &Difference, code: &str) -> bool {
     matches!(difference, Difference::NewWarning(warning) if warning.code == code)

@@ -61,7 +61,12 @@ fn check(graph: &Graph) -> Result<Needed, Diagnostics> {
     }
     // The earliest is the cause of those that follow it.
     let mut nodes = (0..graph.nodes.len()).map(NodeId);
-    let is_called = |id: NodeId| graph[id].results().any(|result| needed.has_value(result));
+    let is_read = Needed::by_outputs(graph);
+    // `shape` reads no element, but needs a type, which an unknown operator may hide.
+    let is_called = |id: NodeId| {
+        let hides = |result: ValueId| is_read.has_value(result) && graph[result].ty.is_none();
+        graph[id].results().any(|result| needed.has_value(result) || hides(result))
+    };
     if let Some(error) = nodes.find_map(|id| is_called(id).then(|| refusal(graph, id))?)
         && !(error.kind() == Code::InvalidSize && report.has_errors())
     {
