@@ -156,6 +156,8 @@ mod docs {
     mod javascript {}
     #[doc = include_str!("../docs/macros.md")]
     mod macros {}
+    #[doc = include_str!("../docs/numbers.md")]
+    mod numbers {}
     #[doc = include_str!("../docs/plan.md")]
     mod plan {}
     #[doc = include_str!("../docs/sizes.md")]

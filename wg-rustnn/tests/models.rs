@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::{Map, Value};
-use webnn_wg::{Checked, Options, Tensor, Tensors, check_file};
+use webnn_wg::{Checked, Options, Tensor, Tensors, check_file, reference};
 
 const TOLERANCE: f64 = 1e-3;
 const SENTENCE: [i32; 8] = [101, 1037, 10629, 2008, 4012, 22090, 2015, 102];
@@ -25,12 +25,28 @@ fn load(model: &str, options: Options) -> Checked {
     checked
 }
 
-fn for_rustnn(model: &str) -> Checked {
-    load(model, Options::new().target("rustnn-0.6").allow("needs_static_sizes").embed())
+#[derive(Clone, Copy, Debug)]
+enum Engine {
+    Reference,
+    Rustnn,
 }
 
-fn run(model: &Checked, inputs: &Tensors) -> Tensors {
-    wg_rustnn::run(model.graph(), inputs).unwrap_or_else(|error| panic!("{error}"))
+impl Engine {
+    fn load(self, model: &str) -> Checked {
+        let options = match self {
+            Self::Reference => Options::new(),
+            Self::Rustnn => Options::new().target("rustnn-0.6").allow("needs_static_sizes"),
+        };
+        load(model, options.embed())
+    }
+
+    fn run(self, model: &Checked, inputs: &Tensors) -> Tensors {
+        let outputs = match self {
+            Self::Reference => reference::run(model.graph(), inputs).map_err(|e| e.to_string()),
+            Self::Rustnn => wg_rustnn::run(model.graph(), inputs).map_err(|e| e.to_string()),
+        };
+        outputs.unwrap_or_else(|error| panic!("{error}"))
+    }
 }
 
 fn run_in_chromium(model: &str, options: Options, inputs: &Tensors, output: &str) -> Vec<f64> {
@@ -90,21 +106,27 @@ fn sentence(padding: usize) -> Tensors {
 }
 
 #[test]
-#[ignore = "needs the checkpoint"]
-fn resnet50_on_rustnn() {
-    let outputs = run(&for_rustnn("resnet50"), &image());
-    assert_as_pytorch("resnet50", "on rustnn", &outputs["logits"].to_f64());
+#[ignore = "needs the checkpoints"]
+fn natively() {
+    for engine in [Engine::Reference, Engine::Rustnn] {
+        resnet50(engine);
+        minilm_with_and_without_padding(engine);
+        smollm2_at_once_and_through_its_cache(engine);
+    }
 }
 
-#[test]
-#[ignore = "needs the checkpoint"]
-fn minilm_on_rustnn_with_and_without_padding() {
+fn resnet50(engine: Engine) {
+    let outputs = engine.run(&engine.load("resnet50"), &image());
+    assert_as_pytorch("resnet50", &format!("on {engine:?}"), &outputs["logits"].to_f64());
+}
+
+fn minilm_with_and_without_padding(engine: Engine) {
     const WIDTH: usize = 384;
-    let model = for_rustnn("minilm");
+    let model = engine.load("minilm");
     for padding in [0, 3] {
-        let outputs = run(&model, &sentence(padding));
+        let outputs = engine.run(&model, &sentence(padding));
         let states = &outputs["last_hidden_state"].to_f64()[..SENTENCE.len() * WIDTH];
-        assert_as_pytorch("minilm", &format!("on rustnn, padded by {padding},"), states);
+        assert_as_pytorch("minilm", &format!("on {engine:?}, padded by {padding},"), states);
 
         let sum: [f64; WIDTH] = std::array::from_fn(|i| states[i..].iter().step_by(WIDTH).sum());
         let length = sum.iter().map(|x| x * x).sum::<f64>().sqrt();
@@ -113,10 +135,8 @@ fn minilm_on_rustnn_with_and_without_padding() {
     }
 }
 
-#[test]
-#[ignore = "needs the checkpoint"]
-fn smollm2_on_rustnn_at_once_and_through_its_cache() {
-    let model = for_rustnn("smollm2");
+fn smollm2_at_once_and_through_its_cache(engine: Engine) {
+    let model = engine.load("smollm2");
     // Each step takes the prompt from one bound to the next.
     for bounds in [&[0, 8][..], &[0, 5, 7, 8]] {
         let pasts = model.graph().inputs.keys().filter(|name| name.starts_with("past."));
@@ -129,12 +149,12 @@ fn smollm2_on_rustnn_at_once_and_through_its_cache() {
                 ("position_ids", &Vec::from_iter(start as i32..end as i32)),
                 ("attention_mask", &[vec![0], vec![1; end]].concat()),
             ]));
-            let mut outputs = run(&model, &cache);
+            let mut outputs = engine.run(&model, &cache);
             logits = outputs.remove("logits").unwrap().to_f64();
             let renamed = |(name, tensor): (String, _)| (name.replace("present", "past"), tensor);
             cache = outputs.into_iter().map(renamed).collect();
         }
-        assert_as_pytorch("smollm2", &format!("on rustnn, split at {bounds:?},"), &logits);
+        assert_as_pytorch("smollm2", &format!("on {engine:?}, split at {bounds:?},"), &logits);
     }
 }
 

@@ -4,6 +4,7 @@ mod dialect;
 mod errors;
 mod limits;
 mod open_rules;
+mod same_bits;
 mod seeded;
 
 use std::fs;

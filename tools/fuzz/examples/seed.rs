@@ -12,13 +12,17 @@ const LIMITS: &str = r#"{"maxTensorByteLength": 64, "preferredInputLayout": "nch
   "gemm": {"a": {"dataTypes": ["float32", "int8"], "rankRange": {"min": 2, "max": 2}}},
   "softmax": {"output": {"dataTypes": ["float32"]}}, "cast": {"input": {"dataTypes": ["float32"]}}}"#;
 
+/// Zeros, NaN, infinities and the ends of the integers, in whatever type they are read.
+const EXTREMES: &[u8] =
+    b"\0\0\0\0\0\0\0\x80\xff\xff\xff\xff\xff\xff\xff\x7f\0\0\x80\x7f\0\x7c\x80\xff\x01\0\0\0";
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let fuzz = Path::new(env!("CARGO_MANIFEST_DIR"));
     let seed = |target: &str, name: &str, contents: &[u8]| {
         let folder = fuzz.join("corpus").join(target);
         fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(name), contents))
     };
-    for file in ["authoring", "browser", "dynamic", "edges", "fixtures", "language"] {
+    for file in ["authoring", "browser", "dynamic", "edges", "fixtures", "language", "numbers"] {
         for line in
             fs::read_to_string(fuzz.join(format!("../../tests/cases/{file}.jsonl")))?.lines()
         {
@@ -34,6 +38,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             seed("json", id, &serde_json::to_vec(checked.graph())?)?;
             let tight = Vec::from_iter(text.split_whitespace()).join(" ");
             seed("checker", id, tight.as_bytes())?;
+            seed("reference", id, &[tight.as_bytes(), EXTREMES].concat())?;
             seed(
                 "checker",
                 &format!("{id}-dynamic"),

@@ -48,7 +48,7 @@ pub const CORRECTIONS: &[Correction] = &[
             !matches!(difference, Difference::Refused(_))
                 && sample.text.contains("const ")
                 && has_clash()
-                && webnn_wg::check(&sample.text).is_ok()
+                && current::check(&sample.text).is_ok()
         },
     },
     Correction {
