@@ -148,6 +148,8 @@ fn tests_run_by_name_and_follow_their_files() {
     assert!(user.run("cargo test -q written_out").contains("1 passed; 0 failed"));
 
     user.write("case.safetensors", stored(9));
+    assert!(user.attempt("cargo check -q").text.contains("[wrong_expectation]"));
+    user.write("src/main.rs", main.replace("#[runner", "#[allow(wrong_expectation)] #[runner"));
     let shown = user.attempt("cargo test -q").text;
     let parts = ["1 passed; 1 failed", "net::from_a_file", "src/main.rs:12:", "[1, 1]", " 4", " 9"];
     assert!(parts.iter().all(|part| shown.contains(part)), "{shown}");
@@ -267,9 +269,9 @@ fn rust_analyzer_shows_true_errors_and_no_false_ones() {
     assert!(clean.contains("quickstart.rs") && !clean.contains("Error"), "{clean}");
 
     let quickstart = fs::read_to_string(user.path("examples/quickstart.rs")).unwrap();
-    user.write("examples/quickstart.rs", quickstart.replace("w: f32[2048", "w: f32[2047"));
+    user.write("examples/quickstart.rs", quickstart.replace("x: f32[1, 3]", "x: f32[1, 4]"));
     let planted = user.attempt(diagnose);
     let errors = Vec::from_iter(planted.text.lines().filter(|line| line.contains(": Error")));
     assert!(!planted.succeeded && errors.len() == 1, "{}", planted.text);
-    assert!(errors[0].contains("`x` is f32[1, 2048] but `w` is f32[2047, 10]"), "{errors:?}");
+    assert!(errors[0].contains("`x` is f32[1, 4] but `w` is f32[3, 2]"), "{errors:?}");
 }

@@ -260,7 +260,7 @@ fn what_webnn_cannot_build_is_refused() {
         (r#"x: f32[dyn("n", 4)];"#, "y = relu(x);", &["invalid_size"][..]),
         (r#"x: f32[dyn("n", 4)];"#, "y = shape(x);", &["invalid_size"]),
         ("x: f32[2];", "a = fused(x); y = relu(a);", &["unknown_op"]),
-        ("x: f32[2];", "a = fused(x); y = shape(a);", &["unknown_type"]),
+        ("x: f32[2];", "a = fused(x); y = shape(a);", &["unknown_op"]),
         ("x: f32[2];", "y = relu(x, fast = true);", &["unknown_option"]),
         ("x: f32[2];", "a = fused(x); y = relu(x);", &[]),
     ] {

@@ -20,4 +20,15 @@ fn main() {
             outputs { y; }
         }
     };
+    webnn_wg::wg! {
+        #[target = "portable"]
+        webnn_graph "surprises" v1 {
+            inputs { x: f32[4]; }
+            nodes {
+                let [half, half] = split(x, splits = 2);
+                y = greater(half, 0);
+            }
+            outputs { y; }
+        }
+    };
 }

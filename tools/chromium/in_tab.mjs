@@ -50,6 +50,10 @@ function addNode(builder, operand, { id, op, inputs, options = {}, outputs }) {
   if (!builder[op]) throw new Unreplayable(`there is no operator ${op}`);
   const given = mapValues(options, (value, key) => (OPERAND_OPTIONS.includes(key) ? operand(value) : value));
   const operands = op === 'concat' ? [inputs.map(operand)] : inputs.map(operand);
+  if (op.endsWith('uantizeLinear') && operands.length === 2) {
+    const zeros = { dataType: op === 'quantizeLinear' ? 'uint8' : operands[0].dataType, shape: operands[1].shape };
+    operands.push(builder.constant(zeros, constantBytes({ ...zeros, init: {} })));
+  }
   const required = [...operands, ...(ARGUMENTS[op] ?? []).map((key) => given[key])];
   if (required.length > builder[op].length) throw new Unreplayable(`${op} has too many operands`);
   const [results, names] = [[builder[op](...required, given)].flat(), outputs ?? [id]];

@@ -39,7 +39,8 @@ def array(tensor: dict[str, Any]) -> NDArray[Any]:
 def compute(call: dict[str, Any]) -> list[NDArray[Any]]:
     op, values = call["op"], call["values"]
     source, dtype = values[call["operands"][0]]["dtype"], values[call["results"][0]]["dtype"]
-    options = {key: value for key, value in call["options"].items() if value is not None and key != "label"}
+    given: dict[str, Any] = call["options"]
+    options = {key: value for key, value in given.items() if value is not None and key != "label"}
     options |= {key: array(values[value["operand"]]) for key, value in options.items() if isinstance(value, dict)}
     for key, default in CAST.get(op, {}).items():
         number = options.get(key, default)

@@ -106,7 +106,9 @@ fn main() -> Outcome<()> {
         Err("a graph that compiled went wrong on rustnn".into())
     } else if share("rustnn", "does not compile") > 0.1 {
         Err("fewer than 90% of the graphs compile".into())
-    } else if with_browser && (share("Chromium", "agrees") < 0.5 || share("Chromium", "differs") > 0.03) {
+    } else if with_browser
+        && (share("Chromium", "agrees") < 0.5 || share("Chromium", "differs") > 0.03)
+    {
         Err("Chromium does not bear the reference out".into())
     } else {
         Ok(())

@@ -88,7 +88,8 @@ pub(crate) fn warn_unused(graph: &Graph, unused: Unused, report: &mut Report) {
             Naming::Generated => "no output needs this".to_owned(),
         };
         if others > 0 {
-            message += &format!(", nor the {} that it is computed from", count(others, "value"));
+            let sources = if others == 1 { "value".to_owned() } else { count(others, "value") };
+            message += &format!(", nor the {sources} that it is computed from");
         }
         let warning = Diagnostic::new(Code::Unused, message).at(place);
         report.add(warning.advise("remove it, or add `allow(unused)`"));

@@ -58,6 +58,15 @@ pub const CORRECTIONS: &[Correction] = &[
         },
     },
     Correction {
+        reason: "a browser's target passed quantized tensors that Chromium refuses to move",
+        explains: |difference, sample, _| {
+            let Difference::Refused(refusal) = difference else { return false };
+            refusal.errors.iter().all(|error| error.code == "unsupported")
+                && refusal.shown.contains("in Chromium")
+                && sample.text.contains("uantizeLinear")
+        },
+    },
+    Correction {
         reason: "a test's `params` did not see those before them",
         explains: |difference, sample, _| {
             let test = sample.text.split_once("test \"");

@@ -80,8 +80,8 @@ fn visit<'a>(
     let mut masking = |known: &mut Known<'a>, operand: &Operand, infinity: f64| {
         let all = known.extremes(operand.value)?;
         if all.has(-infinity) {
-            let what = format_args!("{}, which makes the `softmax` after it NaN", -infinity);
-            let warning = holds(graph, operand.value, what)
+            let what = format!("{}, which makes the `softmax` after it NaN", -infinity);
+            let warning = holds(graph, operand.value, format_args!("{what}"))
                 .advise(format_args!("to hide an element, use {infinity}"));
             found.add_at(id, warning, operand.part);
         }

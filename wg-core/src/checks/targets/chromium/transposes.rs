@@ -78,7 +78,7 @@ pub(super) fn regrouping<'a>(lowering: &Lowering<'a>, quantize: &Call) -> Option
             return None;
         }
     }
-    let (mut moved, mut is_exported, mut crashes) = (Vec::new(), false, false);
+    let (mut moved, mut is_exported) = (Vec::new(), false);
     let mut do_scales_fit = scale_fits(quantize, &inverse(&last), true);
     for (position, (_, operand)) in call.operands().enumerate() {
         let (mut source, mut turn) = (operand, None);
@@ -93,21 +93,17 @@ pub(super) fn regrouping<'a>(lowering: &Lowering<'a>, quantize: &Call) -> Option
         }
         if lowering.graph[source.value].producer().is_none() || lowering[source].constant.is_some()
         {
-            crashes = true;
-            continue;
+            return Some(Regrouping::Crashes);
         }
         let dequantize = lowering.producer(source)?;
         if !dequantize.is(&["dequantizeLinear"]) || lowering[source].readers > 1 {
-            return (crashes && order(&call, position).is_some()).then_some(Regrouping::Crashes);
+            return None;
         }
         is_exported |= lowering[source].is_output || lowering[operand].is_output;
         if let Some(turn) = turn {
             do_scales_fit &= scale_fits(&dequantize, &turn, false);
             moved.push(source);
         }
-    }
-    if crashes {
-        return Some(Regrouping::Crashes);
     }
     (!is_exported).then_some(Regrouping::Done { moved, do_scales_fit })
 }
