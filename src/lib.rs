@@ -121,7 +121,7 @@ macro_rules! wg_module {
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use wg_core::expansion::{decode, decode_cases, recheck, run_case};
+    pub use wg_core::expansion::{Suite, decode, decode_suite, recheck, run_case};
     pub use wg_macro::{include_wg, wg, wg_module};
 
     /// Gives a macro that failed its type. It stands only beside a `compile_error!`.
@@ -136,6 +136,7 @@ pub mod __private {
 
     /// A user's crate may have no `std`, or a `Vec` of its own.
     pub type Cases = Vec<crate::Case>;
+    pub use std::option::Option::{None, Some};
     pub use std::sync::OnceLock;
 }
 

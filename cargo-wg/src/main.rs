@@ -2,22 +2,30 @@
 
 mod check;
 mod emit;
+mod files;
 mod fmt;
 mod output;
 mod page;
+mod replay;
+mod run;
 mod settings;
+mod tensor_file;
+mod test;
+mod wpt;
 mod write;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Checks, converts and formats WebNN graph files
+/// Checks, tests, runs, converts and formats WebNN graph files
 #[derive(Parser)]
 #[command(name = "cargo-wg", bin_name = "cargo wg", version)]
 #[command(after_help = "The exit code is 0, or 1 for a faulty graph, or 2 for a faulty command.")]
 enum Command {
     Check(check::Check),
+    Test(test::Test),
+    Run(run::Run),
     Emit(emit::Emit),
     Fmt(fmt::Fmt),
 }
@@ -36,6 +44,8 @@ fn main() -> ExitCode {
     let words = std::env::args_os().enumerate().filter(|(index, word)| *index != 1 || word != "wg");
     let outcome = match Command::parse_from(words.map(|(_, word)| word)) {
         Command::Check(check) => check.run(),
+        Command::Test(test) => test.run(),
+        Command::Run(run) => run.run(),
         Command::Emit(emit) => emit.run(),
         Command::Fmt(fmt) => fmt.run(),
     };

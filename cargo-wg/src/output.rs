@@ -1,11 +1,13 @@
 //! Writes results to standard output, and faults to standard error.
 
 use std::io::{self, ErrorKind, Write};
+use std::time::Duration;
 
 use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use wg_core::command::{Colour, show};
-use wg_core::{Diagnostic, Diagnostics};
+use wg_core::{Diagnostic, Diagnostics, run};
 
 use crate::Status;
 
@@ -19,6 +21,18 @@ impl From<Diagnostics> for Failure {
     fn from(diagnostics: Diagnostics) -> Self {
         Self::Refused(diagnostics)
     }
+}
+
+impl From<Diagnostic> for Failure {
+    /// About a file that a flag names.
+    fn from(error: Diagnostic) -> Self {
+        faulty(error.message())
+    }
+}
+
+/// For a fault in the command itself.
+pub fn faulty(message: impl ToString) -> Failure {
+    Failure::Other(Status::FaultyCommand, message.to_string())
 }
 
 impl Failure {
@@ -73,6 +87,19 @@ pub fn diagnostics<'a>(found: impl IntoIterator<Item = &'a Diagnostic>) {
     }
 }
 
+pub fn warn(message: &str) {
+    complain(&format!("warning: {message}\n"));
+}
+
+/// A bar on standard error, if that is a terminal. It leaves no trace.
+pub fn progress(length: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{spinner} {bar:30} {percent:>3}% {elapsed} {wide_msg}");
+    let bar = ProgressBar::new(length).with_style(style.expect("the template is valid"));
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar.with_finish(ProgressFinish::AndClear)
+}
+
 fn complain(text: &str) {
     // There is nowhere left to say that this failed.
     let _ = messages().write_all(text.as_bytes());
@@ -83,8 +110,17 @@ pub fn print(text: &str) -> Result<(), Failure> {
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         // A reader such as `head` may have seen enough.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Failure::Other(Status::FaultyCommand, format!("cannot write the output: {error}")))
+            Err(faulty(format!("cannot write the output: {error}")))
         }
         _ => Ok(()),
+    }
+}
+
+/// Why the reference could not run a graph, with advice for the command line.
+pub fn run_error(error: &run::Error) -> String {
+    let text = error.to_string();
+    match (error.kind(), text.split_once('\n')) {
+        (run::ErrorKind::Weights, Some((cause, _))) => format!("{cause}\nhelp: pass `--weights`"),
+        _ => text,
     }
 }

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use wg_core::command::Input;
-use wg_core::{Checked, Diagnostics, Options};
+use wg_core::{Diagnostics, Options};
 
-use crate::Status;
-use crate::output::Failure;
+use crate::output::{Failure, faulty};
 
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Settings")]
@@ -50,14 +49,28 @@ impl Settings {
         self.allow.iter().fold(Options::new(), |options, code| options.allow(code))
     }
 
-    /// A page holds its weights, and each test has parameters and sizes of its own.
-    pub fn for_page(&self) -> Result<Self, Failure> {
-        if self.set.is_empty() && self.size.is_empty() {
-            return Ok(Self { embed: self.weights.is_some(), ..self.clone() });
+    /// For a command that needs the constants' data.
+    pub fn embedding(&self) -> Self {
+        Self { embed: self.weights.is_some(), ..self.clone() }
+    }
+
+    /// For a first look at a graph's inputs, before its sizes are known.
+    pub fn for_types(&self) -> Self {
+        Self { target: Vec::new(), weights: None, embed: false, ..self.clone() }
+    }
+
+    /// For writing out tests, each of which has parameters and sizes of its own.
+    pub fn for_tests(&self) -> Result<Self, Failure> {
+        match self.set.is_empty() && self.size.is_empty() {
+            true => Ok(self.embedding()),
+            false => Err(faulty(
+                "tests have their own `params` and sizes: leave out `--set` and `--size`",
+            )),
         }
-        let message =
-            "a page's tests have their own `params` and sizes: leave out `--set` and `--size`";
-        Err(Failure::Other(Status::FaultyCommand, message.to_owned()))
+    }
+
+    pub fn allows(&self, code: &str) -> bool {
+        self.allow.iter().any(|allowed| allowed == code)
     }
 
     pub fn options(&self, file: &Path) -> Options {
@@ -72,11 +85,6 @@ impl Settings {
 
     pub fn sizes(&self) -> Vec<(&str, u32)> {
         self.size.iter().map(|(name, size)| (name.as_str(), *size)).collect()
-    }
-
-    /// The graph, and the other files that were read.
-    pub fn check(&self, file: &Path) -> Result<(Checked, Vec<PathBuf>), Diagnostics> {
-        read(file)?.check(&self.options(file), &self.sizes())
     }
 }
 

@@ -2,43 +2,58 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use crate::Status;
-use crate::output::Failure;
+use crate::output::{Failure, faulty};
 
-pub fn file(path: &Path, text: &str) -> Result<(), Failure> {
+pub fn file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     let written = match fs::metadata(path) {
-        Ok(old) if old.is_file() => replace(path, &old, text),
+        Ok(old) if old.is_file() => replace(path, &old, bytes),
         // A device or a pipe has nothing to keep.
-        Ok(_) => fs::write(path, text),
-        Err(error) if error.kind() == ErrorKind::NotFound => fs::write(path, text)
+        Ok(_) => fs::write(path, bytes),
+        Err(error) if error.kind() == ErrorKind::NotFound => fs::write(path, bytes)
             .inspect_err(|_| _ = fs::canonicalize(path).and_then(fs::remove_file)),
         Err(error) => Err(error),
     };
-    written.map_err(|error| {
-        Failure::Other(Status::FaultyCommand, format!("cannot write {}: {error}", path.display()))
-    })
+    written.map_err(|error| faulty(format!("cannot write {}: {error}", path.display())))
 }
 
-fn replace(path: &Path, old: &Metadata, text: &str) -> io::Result<()> {
+/// Refuses an `output` that is the `graph`'s file, or one that was `read`. Files are compared, and
+/// not paths, so no link gets past.
+pub fn refuse_to_overwrite(output: &Path, graph: &Path, read: &[PathBuf]) -> Result<(), Failure> {
+    // Opening a pipe would wait for a writer.
+    let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok())?;
+    let Some(old) = open(output) else { return Ok(()) };
+    let input = if graph == Path::new("-") { Handle::stdin().ok() } else { open(graph) };
+    let what = if input.as_ref() == Some(&old) {
+        "the graph's own file".to_owned()
+    } else if let Some(path) = read.iter().find(|path| open(path).as_ref() == Some(&old)) {
+        format!("{}, which was read for the graph", path.display())
+    } else {
+        return Ok(());
+    };
+    Err(faulty(format!("cannot write {}: it is {what}; name another file", output.display())))
+}
+
+fn replace(path: &Path, old: &Metadata, bytes: &[u8]) -> io::Result<()> {
     if old.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     }
     let (mut file, path) = (File::options().write(true).open(path)?, fs::canonicalize(path)?);
     let mut new = match NamedTempFile::new_in(path.parent().unwrap_or(&path)) {
         Err(error) if error.kind() == ErrorKind::PermissionDenied => {
-            return overwrite(&mut file, &path, text);
+            return overwrite(&mut file, &path, bytes);
         }
         new => new?,
     };
     // Even where it cannot take the old file's place, this shows that there is room.
-    new.as_file_mut().write_all(text.as_bytes())?;
+    new.as_file_mut().write_all(bytes)?;
     if !takes_over(new.as_file(), old) {
         drop(new);
-        return overwrite(&mut file, &path, text);
+        return overwrite(&mut file, &path, bytes);
     }
     drop(file);
     new.as_file().set_permissions(old.permissions())?;
@@ -61,7 +76,7 @@ fn takes_over(_: &File, _: &Metadata) -> bool {
 }
 
 /// Writes in place, and puts the old bytes back if that fails.
-fn overwrite(file: &mut File, path: &Path, text: &str) -> io::Result<()> {
+fn overwrite(file: &mut File, path: &Path, bytes: &[u8]) -> io::Result<()> {
     let old = fs::read(path)?;
     let mut put = |bytes: &[u8]| {
         file.rewind()?;
@@ -69,5 +84,5 @@ fn overwrite(file: &mut File, path: &Path, text: &str) -> io::Result<()> {
         file.set_len(bytes.len() as u64)?;
         file.sync_all()
     };
-    put(text.as_bytes()).inspect_err(|_| _ = put(&old))
+    put(bytes).inspect_err(|_| _ = put(&old))
 }

@@ -12,6 +12,7 @@ mod drawn;
 mod dynamic;
 mod editor;
 mod expectations;
+mod filled;
 mod fixed_sizes;
 mod fixtures;
 mod habits;

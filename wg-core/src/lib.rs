@@ -19,7 +19,7 @@ mod resolve;
 mod syntax;
 mod types;
 
-pub use api::{Checked, check, check_file, check_json, check_with, parse_wg_text, reference};
+pub use api::{Checked, check, check_file, check_json, check_with, parse_wg_text};
 #[doc(hidden)]
 pub use api::{command, expansion};
 pub use diagnostic::{Diagnostic, Diagnostics};
@@ -40,4 +40,12 @@ use wg_runtime::{diagnostic, source};
 /// A graph as an engine takes it: standard calls, with every default filled in.
 pub mod run {
     pub use wg_runtime::{Argument, Call, Error, ErrorKind, Plan, Value};
+}
+
+/// The reference engine, which computes any graph as the WebNN specification says.
+///
+/// It needs nothing installed, and gives the same bits on every machine. It is made to be right and
+/// plain, not fast. `docs/numbers.md` has its rules.
+pub mod reference {
+    pub use crate::api::{Culprit, locate, run};
 }

@@ -49,6 +49,7 @@ fn check(graph: &Graph, trace: Option<&RefCell<Trace>>) -> Result<Compiled, Erro
         is_unchecked: graph.settings.is_unchecked(),
         expected: &graph.settings.expected(),
         targets: &graph.settings.targets(),
+        skips_unsupported: graph.settings.skips.unsupported.is_some(),
         options: &graph.settings.options()?,
         base: &if graph.settings.name_a_file() {
             base.clone()?

@@ -1,6 +1,7 @@
 //! Takes a macro's input apart into settings and a graph's text.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use proc_macro::{Delimiter, TokenTree};
 use proc_macro2::{Span, TokenStream};
@@ -50,7 +51,8 @@ pub(crate) fn split_commas(tokens: &[TokenTree]) -> impl DoubleEndedIterator<Ite
 
 pub(crate) struct Graph {
     pub source: Source,
-    pub settings: Settings,
+    /// The graphs of a folder share them.
+    pub settings: Rc<Settings>,
 }
 
 pub(crate) enum Source {
@@ -98,23 +100,24 @@ impl Graph {
             }
             _ => Source::Tokens(Tokens::new(rest.to_vec())?),
         };
-        Ok(Self { source, settings })
+        Ok(Self { source, settings: Rc::new(settings) })
     }
 
     /// A path, then settings after commas.
     pub(crate) fn file(tokens: Vec<TokenTree>, mut settings: Settings) -> Result<Self, Errors> {
-        let (written, rest) = PathArgument::read(&tokens)?;
-        if let Some(next) = rest.first().filter(|next| !is_punct(next, ',')) {
-            let message = Message::new(Code::Syntax, "expected `,` after the path");
-            return Err(Errors::about(next.span(), &message));
-        }
-        settings.read(rest)?;
+        let written = read_path(&tokens, &mut settings)?;
+        Self::at(written, Rc::new(settings))
+    }
+
+    pub(crate) fn at(written: PathArgument, settings: Rc<Settings>) -> Result<Self, Errors> {
         let path = manifest_dir()?.join(&written.text);
         let text = read_file(&path, &written.text).map_err(|mut message| {
-            if !path.exists() && Path::new(&written.text).is_relative() {
-                *message = message.advise("the path starts from the folder with `Cargo.toml`");
+            if path.is_dir() {
+                *message = message.advise(
+                    "for a module of each file there, end the path in `wg_module!` with `/`",
+                );
             }
-            Errors::about(written.spans, &message)
+            unreadable(&written, &path, *message)
         })?;
         Ok(Self { source: Source::File { text, written, path }, settings })
     }
@@ -156,6 +159,26 @@ impl Source {
             Self::File { written, .. } => written.spans,
         }
     }
+}
+
+/// Reads a path, and the settings after it.
+pub(crate) fn read_path(
+    tokens: &[TokenTree],
+    settings: &mut Settings,
+) -> Result<PathArgument, Errors> {
+    let (written, rest) = PathArgument::read(tokens)?;
+    if let Some(next) = rest.first().filter(|next| !is_punct(next, ',')) {
+        let message = Message::new(Code::Syntax, "expected `,` after the path");
+        return Err(Errors::about(next.span(), &message));
+    }
+    settings.read(rest).map(|()| written)
+}
+
+pub(crate) fn unreadable(written: &PathArgument, path: &Path, mut message: Message) -> Errors {
+    if !path.exists() && Path::new(&written.text).is_relative() {
+        message = message.advise("the path starts from the folder with `Cargo.toml`");
+    }
+    Errors::about(written.spans, &message)
 }
 
 /// It is absolute, since `include_bytes!` would start a relative path from the source file.

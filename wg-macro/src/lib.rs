@@ -9,6 +9,7 @@ mod messages;
 mod module;
 mod path;
 mod settings;
+mod skip;
 mod tokens;
 
 use proc_macro::TokenStream;

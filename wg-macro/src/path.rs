@@ -8,6 +8,7 @@ use crate::input::{flatten, is_punct, split_commas, stream_of};
 use crate::messages::{Errors, Spans};
 use crate::tokens::string_literal;
 
+#[derive(Clone)]
 pub(crate) struct PathArgument {
     pub text: String,
     pub spans: Spans,

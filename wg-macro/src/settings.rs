@@ -9,6 +9,7 @@ use wg_core::compiler::{Code, Message, Setting, check_allowable, expectable, is_
 use crate::input::{flatten, is_punct, split_commas};
 use crate::messages::{Errors, Spans};
 use crate::path::PathArgument;
+use crate::skip::Skips;
 use crate::tokens::Tokens;
 
 #[derive(Default)]
@@ -21,6 +22,7 @@ pub(crate) struct Settings {
     embed: Option<Span>,
     pub sets: Vec<Set>,
     pub runner: Option<syn::Path>,
+    pub skips: Skips,
 }
 
 /// `NAME = value` in `set(...)`.
@@ -32,8 +34,8 @@ pub(crate) struct Set {
 
 impl Settings {
     /// The settings that Rust has no attribute for.
-    pub(crate) const OWN_NAMES: [&str; 6] =
-        ["unchecked", "set", "target", "weights", "embed", "runner"];
+    pub(crate) const OWN_NAMES: [&str; 7] =
+        ["unchecked", "set", "target", "weights", "embed", "runner", "skip"];
 
     /// Reads settings that are separated by commas.
     pub(crate) fn read(&mut self, tokens: &[TokenTree]) -> Result<(), Errors> {
@@ -83,6 +85,15 @@ impl Settings {
                 let problem =
                     "`runner` needs the path of a function, as in `runner(wg_rustnn::run)`";
                 self.runner = Some(path.ok_or_else(|| invalid(span, problem))?);
+            }
+            ("skip", Argument::List(list)) if !list.is_empty() => {
+                for item in split_commas(&flatten(list)) {
+                    let problem = "`skip` takes patterns in quotes, or `unsupported`";
+                    self.skips.add(item).ok_or_else(|| invalid(item, problem))?;
+                }
+            }
+            ("skip", _) => {
+                return Err(invalid(span, "`skip` needs patterns, as in `skip(\"lstm*\")`"));
             }
             // A `///` comment before the graph.
             ("doc", Argument::Value(_)) => {}
@@ -134,8 +145,12 @@ impl Settings {
 
     /// For the macros that give an expression, and no module to put tests in.
     pub(crate) fn refuse_runner(&self) -> Result<(), Errors> {
-        let message = || Message::new(Code::InvalidSetting, "only `wg_module!` has a `runner`");
-        self.runner.as_ref().map_or(Ok(()), |path| Err(Errors::about(path.span(), &message())))
+        let (span, summary) = match (&self.runner, self.skips.span()) {
+            (Some(path), _) => (path.span(), "only `wg_module!` has a `runner`"),
+            (None, Some(span)) => (span, "only `wg_module!` has tests to `skip`"),
+            (None, None) => return Ok(()),
+        };
+        Err(Errors::about(span, &Message::new(Code::InvalidSetting, summary)))
     }
 
     pub(crate) fn is_unchecked(&self) -> bool {
@@ -160,6 +175,9 @@ impl Settings {
                 self.weights.as_ref().map(|path| path.spans).or(self.embed.map(Spans::from))
             }
             Setting::Runner => self.runner.as_ref().map(|path| path.span().into()),
+            Setting::Skip(index) => {
+                self.skips.patterns.get(index).map(|pattern| pattern.span.into())
+            }
             Setting::Target(index) => self.targets.get(index).map(|target| target.spans),
             Setting::Set(index) => self.sets.get(index).map(|set| set.spans),
             Setting::Expect(index) => self.expected.get(index).map(|(_, span)| (*span).into()),
@@ -180,7 +198,15 @@ impl Settings {
     }
 
     /// Refuses a setting that another would silently undo.
-    fn check_agreement(&self) -> Result<(), Errors> {
+    pub(crate) fn check_agreement(&self) -> Result<(), Errors> {
+        let refuse =
+            |span, summary| Err(Errors::about(span, &Message::new(Code::InvalidSetting, summary)));
+        if let Some(pattern) = self.skips.patterns.first().filter(|_| self.runner.is_none()) {
+            return refuse(pattern.span, "without a `runner`, there is no `#[test]` to `skip`");
+        }
+        if let Some(span) = self.skips.unsupported.filter(|_| self.targets.is_empty()) {
+            return refuse(span, "`skip(unsupported)` needs a `target` to say what is supported");
+        }
         let is_checked = self.unchecked.is_none() && self.expected.is_empty();
         let (span, summary) = match (self.unchecked, self.embed) {
             _ if self.runner.is_some() && !is_checked => (
@@ -198,7 +224,7 @@ impl Settings {
             }
             _ => return Ok(()),
         };
-        Err(Errors::about(span, &Message::new(Code::InvalidSetting, summary)))
+        refuse(span, summary)
     }
 }
 
@@ -242,7 +268,7 @@ fn whole_path(value: &[TokenTree]) -> Result<PathArgument, Errors> {
 fn invalid(spans: impl Into<Spans>, problem: &str) -> Errors {
     let message = Message::new(Code::InvalidSetting, problem).advise(
         "the settings are `unchecked`, `allow(code)`, `expect(code)`, `set(NAME = value)`, \
-         `target = \"name\"`, `weights = \"path\"`, `embed` and `runner(path)`",
+         `target = \"name\"`, `weights = \"path\"`, `embed`, `runner(path)` and `skip(\"pattern\")`",
     );
     Errors::about(spans, &message)
 }

@@ -17,4 +17,4 @@ mod wide;
 pub use cost::{cost, total_cost};
 pub use families::has_operator;
 pub use open_rule::OpenRule;
-pub use run::{Computed, compute, constant, run};
+pub use run::{Computed, Watcher, compute, constant, run, watch};

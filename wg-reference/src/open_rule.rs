@@ -22,3 +22,20 @@ pub enum OpenRule {
     /// What lies between integers in a linear `resample2d` goes to the nearest, ties to even.
     IntegerInterpolation,
 }
+
+/// What the data met, as a noun.
+impl std::fmt::Display for OpenRule {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::IntegerDivision => "an integer division by 0, or one that overflows",
+            Self::IntegerOverflow => "an integer overflow",
+            Self::NegativeExponent => "an integer to a negative power",
+            Self::CastOutOfRange => "a cast of a float that is out of range",
+            Self::ScatteredTwice => "two updates to one place",
+            Self::NanInExtreme => "a NaN in a maximum or a minimum",
+            Self::EmptyWindow => "a window with only padding",
+            Self::QuantizedNan => "a NaN that is quantized",
+            Self::IntegerInterpolation => "an interpolation between integers",
+        })
+    }
+}

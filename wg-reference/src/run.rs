@@ -87,6 +87,22 @@ pub fn run<'a>(
     plan: &'a Plan,
     given: &dyn Fn(Value<'a>) -> Option<&'a [u8]>,
 ) -> Result<Vec<Computed>, Error> {
+    Ok(watch(plan, given, &mut |_, _, _| true)?.expect("nothing stops it"))
+}
+
+/// Sees a call, the bytes of each of its operands, and its results. `false` stops the run.
+pub type Watcher<'a> = dyn FnMut(Call, &[&[u8]], &[Computed]) -> bool + 'a;
+
+/// [`run`], which shows each call to `watcher`. `None` if that stops it.
+///
+/// # Errors
+///
+/// As [`run`].
+pub fn watch<'a>(
+    plan: &'a Plan,
+    given: &dyn Fn(Value<'a>) -> Option<&'a [u8]>,
+    watcher: &mut Watcher,
+) -> Result<Option<Vec<Computed>>, Error> {
     let mut slots = prepare(plan, given)?;
     for call in plan.calls() {
         let mut inherited = None;
@@ -97,7 +113,12 @@ pub fn run<'a>(
             }
             inherited = inherited.or(slot.open_rule);
         }
-        let results = compute(call, &|value| slots[value.index()].bytes.as_deref().expect(MADE))?;
+        let bytes = |value: Value| slots[value.index()].bytes.as_deref().expect(MADE);
+        let results = compute(call, &bytes)?;
+        if !watcher(call, &Vec::from_iter(call.operands().map(|(_, value)| bytes(value))), &results)
+        {
+            return Ok(None);
+        }
         for (_, operand) in call.operands() {
             let slot = &mut slots[operand.index()];
             slot.uses_left -= 1;
@@ -118,7 +139,7 @@ pub fn run<'a>(
         let slot = &mut slots[value.index()];
         outputs.push(computed(value, slot.bytes.take().expect(MADE).into_owned(), slot.open_rule));
     }
-    Ok(outputs)
+    Ok(Some(outputs))
 }
 
 const MADE: &str = "a plan makes each value before its uses, and gives each output its own";

@@ -1,6 +1,5 @@
 //! `cargo wg fmt`.
 
-mod files;
 mod rust;
 mod skip;
 
@@ -9,10 +8,10 @@ use std::time::Duration;
 
 use wg_core::format::{format_file, read};
 
-use crate::Status;
 use crate::output::{self, Failure};
 use crate::settings::name_of;
 use crate::write;
+use crate::{Status, files};
 
 /// Format `.webnn` files, and the graphs in `.rs` files
 #[derive(clap::Args)]
@@ -54,7 +53,7 @@ impl Fmt {
         } else if is_input && !self.check {
             output::print(&new)?;
         } else if new != old {
-            write::file(path, &new)?;
+            write::file(path, new.as_bytes())?;
         }
         Ok(status)
     }

@@ -2,9 +2,6 @@
 
 const WORST_SHOWN = 5;
 
-const countOf = (shape) => shape.reduce((a, b) => a * b, 1);
-const bytesOf = ({ base64 }) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-
 /** Each element's value, and its place among the values of its type. */
 function elements({ dataType, shape }, buffer) {
   if (dataType.startsWith("float")) {
@@ -56,6 +53,7 @@ function compare(buffer, expected, { ulp, atol, rtol }) {
 
 /** With no more digits than tell it from its float32 neighbours. */
 function shortest(number) {
+  if (Number.isSafeInteger(number)) return String(number);
   const candidates = Array.from({ length: 9 }, (_, index) => Number(number.toPrecision(index + 1)));
   return String(candidates.find((short) => Math.fround(short) === Math.fround(number)) ?? number);
 }

@@ -5,5 +5,7 @@ mod common;
 mod fmt;
 mod page;
 mod released;
+mod run;
+mod test;
 #[cfg(unix)]
 mod writing;

@@ -5,6 +5,8 @@ mod dialect;
 mod networks;
 #[cfg(test)]
 mod saved;
+#[cfg(test)]
+mod suite;
 
 use std::error::Error;
 use std::process::ExitCode;

@@ -3,7 +3,9 @@
 mod dialect;
 mod errors;
 mod limits;
+mod locate;
 mod open_rules;
+mod operator_suite;
 mod same_bits;
 mod seeded;
 

@@ -1,11 +1,12 @@
 //! A graph that passed the checker, and what can be asked of it.
 
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use wg_runtime::Plan;
 
 use crate::checks::sizes;
+use crate::checks::suite::Suite;
 use crate::checks::targets::Target;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::driver::{Accepted, Opened, Pipeline};
@@ -26,15 +27,29 @@ pub struct Checked {
     /// Graphs made from this one are checked with the same allowances and targets.
     allowed: Vec<Code>,
     targets: Vec<Target>,
-    pub(crate) cases: OnceLock<Vec<Case>>,
-    /// Fills in the above, so that a module's cases are only built when they are wanted.
-    pub(crate) make_cases: fn() -> Vec<Case>,
+    pub(crate) tests: Tests,
+    /// They are made only when they are wanted.
+    cases: OnceLock<Vec<Case>>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Tests {
+    Checked(Arc<Suite>),
+    /// A module's `cases`.
+    Expanded(fn() -> Vec<Case>),
 }
 
 impl Checked {
     pub(crate) fn new(typed: Graph, warnings: Vec<Diagnostic>, pipeline: &Pipeline) -> Self {
         let (allowed, targets) = (pipeline.allowed.clone(), pipeline.targets.clone());
-        Self { typed, warnings, allowed, targets, cases: OnceLock::new(), make_cases: Vec::new }
+        Self {
+            typed,
+            warnings,
+            allowed,
+            targets,
+            tests: Tests::Expanded(Vec::new),
+            cases: OnceLock::new(),
+        }
     }
 
     /// It takes in the weights, if the settings say so.
@@ -45,11 +60,12 @@ impl Checked {
     ) -> Result<Self, Diagnostics> {
         if let Some(weights) = opened.weights.as_ref().filter(|_| opened.options.embed) {
             for (graph, extents) in &mut suite.graphs {
-                weights.embed(graph, extents).map_err(Diagnostics::single)?;
+                weights.embed(Arc::make_mut(graph), extents).map_err(Diagnostics::single)?;
             }
             weights.embed(&mut graph.json, &extents).map_err(Diagnostics::single)?;
         }
-        Ok(Self { cases: suite.into_cases().into(), ..Self::new(graph, warnings, pipeline) })
+        suite.reference = Some(super::reference::run);
+        Ok(Self { tests: Tests::Checked(Arc::new(suite)), ..Self::new(graph, warnings, pipeline) })
     }
 
     /// The graph, with any spelling that rustnn would misread replaced by the standard one.
@@ -77,7 +93,10 @@ impl Checked {
     /// The `test` blocks that have data, in source order. A graph that
     /// [`specialize`](Self::specialize) or [`subgraph`](Self::subgraph) made has none.
     pub fn cases(&self) -> &[Case] {
-        self.cases.get_or_init(self.make_cases)
+        self.cases.get_or_init(|| match &self.tests {
+            Tests::Checked(suite) => suite.cases(),
+            Tests::Expanded(cases) => cases(),
+        })
     }
 
     /// The warnings, in source order.

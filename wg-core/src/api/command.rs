@@ -2,14 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use wg_runtime::Error;
+
 use super::Checked;
-pub use crate::diagnostic::{Colour, show};
+use super::checked::Tests;
+use super::reference;
+pub use super::reference::Step;
+pub use crate::diagnostic::{Colour, Quoted, clip, count, nearest, show};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::driver::{Options, Pipeline};
+pub use crate::driver::Place;
+use crate::driver::{Options, Pipeline, compiler};
+pub use crate::files::TensorFile;
 use crate::files::{Format, Sources, read_input};
-use crate::model::Case;
-use crate::source::{FileId, Source};
-use crate::syntax::Text;
+use crate::graph::Output;
+use crate::model::{Case, Tensors};
+use crate::source::Source;
+pub use crate::syntax::spelling::quote;
 
 /// A file that a command names, or standard input.
 pub struct Input {
@@ -43,7 +51,7 @@ impl Input {
 
     /// Whether it is a file of functions, and not a graph.
     pub fn is_library(&self) -> bool {
-        Text { file: FileId::MAIN, all: self.source().body() }.is_library()
+        compiler::is_library(&self.text)
     }
 
     /// Checks a file of functions as far as can be without a call, and gives its warnings.
@@ -60,11 +68,76 @@ impl Input {
         options: &Options,
         sizes: &[(&str, u32)],
     ) -> Result<(Checked, Vec<PathBuf>), Diagnostics> {
+        self.accept(options, sizes, false).map(|(checked, files, _)| (checked, files))
+    }
+
+    /// [`check`](Self::check), which also gives each value's name and place, in the graph's order.
+    /// Its tests are left alone.
+    pub fn locate(&self, options: &Options, sizes: &[(&str, u32)]) -> Result<Located, Diagnostics> {
+        self.accept(options, sizes, true)
+    }
+
+    fn accept(
+        &self,
+        options: &Options,
+        sizes: &[(&str, u32)],
+        locates: bool,
+    ) -> Result<Located, Diagnostics> {
         let opened = options.open()?;
-        let pipeline = Pipeline { sizes, ..opened.pipeline(self.folder()) };
-        let accepted = pipeline.read(self.source(), self.format())?;
-        let files = [&accepted.used_files[..], &opened.files()].concat();
-        Ok((Checked::of(accepted, &pipeline, &opened)?, files))
+        let pipeline = Pipeline { sizes, locates, ..opened.pipeline(self.folder()) };
+        let mut accepted = pipeline.read(self.source(), self.format())?;
+        let (files, mut places) =
+            ([&accepted.used_files[..], &opened.files()].concat(), Vec::new());
+        for (value, place) in accepted.graph.values.iter().zip(std::mem::take(&mut accepted.places))
+        {
+            places.push((value.name.to_string(), place));
+        }
+        Ok((Checked::of(accepted, &pipeline, &opened)?, files, places))
+    }
+}
+
+/// A graph, the other files that were read, and its values.
+pub type Located = (Checked, Vec<PathBuf>, Vec<(String, Place)>);
+
+/// Computes a graph with static sizes, and gives its outputs and the values `also`.
+pub fn compute(
+    checked: &Checked,
+    also: &[&str],
+    inputs: &Tensors,
+    watcher: &mut dyn FnMut(Step),
+) -> Result<Tensors, Error> {
+    let (graph, mut outputs) = (&checked.typed, checked.typed.outputs.clone());
+    for &name in also {
+        if let Some(value) = graph.find(name).filter(|_| !graph.json.outputs.contains_key(name)) {
+            outputs.push(Output {
+                name: name.to_owned(),
+                value,
+                origin: graph[value].place.origin,
+            });
+        }
+    }
+    let mut watcher = |step: Step| {
+        watcher(step);
+        true
+    };
+    Ok(reference::watch((graph, &graph.json), &outputs, inputs, &mut watcher)?.unwrap_or_default())
+}
+
+/// The names of the tests with data, and the number of the others.
+pub fn tests(checked: &Checked) -> (Vec<&str>, usize) {
+    match &checked.tests {
+        Tests::Checked(suite) => {
+            (suite.cases.iter().map(|case| &*case.name).collect(), suite.without_data)
+        }
+        Tests::Expanded(_) => (checked.cases().iter().map(Case::name).collect(), 0),
+    }
+}
+
+/// One of [`Checked::cases`], without making the data of the others.
+pub fn case(checked: &Checked, index: usize) -> Case {
+    match &checked.tests {
+        Tests::Checked(suite) => suite.case(index),
+        Tests::Expanded(_) => checked.cases()[index].clone(),
     }
 }
 

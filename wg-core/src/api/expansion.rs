@@ -3,9 +3,12 @@
 use std::fmt::Debug;
 
 use super::Checked;
+use super::checked::Tests;
+use super::locate::blame;
+pub use crate::checks::suite::Suite;
 use crate::driver::Pipeline;
 use crate::emit::blob::{Terms, decode_recheck};
-pub use crate::emit::blob::{decode, decode_cases};
+pub use crate::emit::blob::{decode, decode_suite};
 use crate::files::targets::target;
 use crate::front::draft::Draft;
 use crate::model::{Case, GraphJson, Tensors};
@@ -25,7 +28,7 @@ pub fn recheck(graph: GraphJson, cases: fn() -> Vec<Case>, text: &str, bytes: &[
     let pipeline = Pipeline { allowed, targets, is_derived: true, ..Pipeline::default() };
     let accepted = pipeline.check_draft(draft).expect("the graph was checked at build time");
     let mut checked = Checked::new(accepted.graph, accepted.warnings, &pipeline);
-    checked.make_cases = cases;
+    checked.tests = Tests::Expanded(cases);
     checked
 }
 
@@ -37,11 +40,14 @@ pub fn recheck(graph: GraphJson, cases: fn() -> Vec<Case>, text: &str, bytes: &[
 #[track_caller]
 pub fn run_case<E: Debug>(
     case: &Case,
-    run: impl FnOnce(&GraphJson, &Tensors) -> Result<Tensors, E>,
+    mut run: impl FnMut(&GraphJson, &Tensors) -> Result<Tensors, E>,
 ) {
-    match run(case.graph(), case.inputs()).map(|outputs| case.verify(&outputs)) {
-        Ok(Ok(())) => {}
-        Ok(Err(mismatch)) => panic!("{mismatch}"),
-        Err(error) => panic!("the runner failed on the test {:?}: {error:?}", case.name()),
-    }
+    let mut run = |graph: &_, inputs: &_| run(graph, inputs).map_err(|error| format!("{error:?}"));
+    let outcome = run(case.graph(), case.inputs());
+    let failure = match outcome.as_ref().map(|outputs| case.verify(outputs)) {
+        Ok(Ok(())) => return,
+        Ok(Err(mismatch)) => mismatch.to_string(),
+        Err(error) => format!("the runner failed on the test {:?}: {error}", case.name()),
+    };
+    panic!("{failure}\n\n{}", blame(case, outcome.is_ok(), &mut run));
 }

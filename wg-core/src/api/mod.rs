@@ -4,8 +4,12 @@ mod checked;
 pub mod command;
 mod entry_points;
 pub mod expansion;
+mod locate;
+mod lone_node;
 mod queries;
-pub mod reference;
+mod reference;
 
 pub use checked::Checked;
 pub use entry_points::{check, check_file, check_json, check_with, parse_wg_text};
+pub use locate::{Culprit, locate};
+pub use reference::run;

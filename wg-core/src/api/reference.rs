@@ -1,15 +1,13 @@
-//! The reference engine, which computes any graph as the WebNN specification says.
-//!
-//! It needs nothing installed, and gives the same bits on every machine. It is made to be right and
-//! plain, not fast. `docs/numbers.md` has its rules.
+//! Runs a `GraphJson` on the reference engine.
 
 use std::collections::BTreeMap;
 
-use wg_runtime::{Error, ErrorKind, Plan, Value};
+use wg_reference::Computed;
+use wg_runtime::{Call, Error, ErrorKind, Plan, Value};
 
 use crate::diagnostic::{Code, Diagnostics, Quoted, one_of};
 use crate::driver::Pipeline;
-use crate::graph::plan;
+use crate::graph::{Graph, NodeId, Output, plan};
 use crate::model::{ConstDecl, ConstInit, Dimension, GraphJson, OperandDesc, Tensor, Tensors};
 
 /// Computes a graph once, and gives every output. Dynamic sizes take their values from `inputs`.
@@ -25,21 +23,79 @@ use crate::model::{ConstDecl, ConstInit, Dimension, GraphJson, OperandDesc, Tens
 /// | `Unsupported` | An output needs an operator or option that is not WebNN's, or a size that no input settles |
 /// | `Other` | The graph is not valid, or memory cannot be had |
 pub fn run(graph: &GraphJson, inputs: &Tensors) -> Result<Tensors, Error> {
-    let plan = plan_for(graph, &dynamic_sizes(graph, inputs)?)?;
+    let plan = plan::take(typed(graph, inputs)?).map_err(unsupported)?;
     require_data(&plan, graph)?;
-    let given = |value: Value| match inputs.get(value.name()) {
-        Some(input) => Some(input.bytes()),
-        None => whole_data(graph.consts.get(value.name())?),
-    };
-    let mut outputs = Tensors::new();
-    for ((name, _), computed) in plan.outputs().zip(wg_reference::run(&plan, &given)?) {
-        outputs.insert(name.to_owned(), computed.tensor);
-    }
-    Ok(outputs)
+    Ok(named(&plan, wg_reference::run(&plan, &|value| bytes(value, graph, inputs))?))
 }
 
-fn plan_for(graph: &GraphJson, sizes: &[(&str, u32)]) -> Result<Plan, Error> {
-    let failure = |kind, what: &str, why: Diagnostics| Error::new(kind, format!("{what}\n{why}"));
+fn bytes<'a>(value: Value, graph: &'a GraphJson, inputs: &'a Tensors) -> Option<&'a [u8]> {
+    match inputs.get(value.name()) {
+        Some(input) => Some(input.bytes()),
+        None => whole_data(graph.consts.get(value.name())?),
+    }
+}
+
+fn named(plan: &Plan, results: Vec<Computed>) -> Tensors {
+    let mut outputs = Tensors::new();
+    for ((name, _), computed) in plan.outputs().zip(results) {
+        outputs.insert(name.to_owned(), computed.tensor);
+    }
+    outputs
+}
+
+fn failure(kind: ErrorKind, what: &str, why: Diagnostics) -> Error {
+    Error::new(kind, format!("{what}\n{why}"))
+}
+
+fn unsupported(why: Diagnostics) -> Error {
+    failure(ErrorKind::Unsupported, "the graph cannot run", why)
+}
+
+/// [`run`] for these outputs, which shows `watcher` each call that a node stands for. `data` has the
+/// constants' bytes. `None` if the watcher stops it.
+pub(super) fn watch(
+    (graph, data): (&Graph, &GraphJson),
+    outputs: &[Output],
+    inputs: &Tensors,
+    watcher: &mut dyn FnMut(Step) -> bool,
+) -> Result<Option<Tensors>, Error> {
+    dynamic_sizes(&graph.json, inputs)?;
+    let needed = plan::check(graph, outputs).map_err(unsupported)?;
+    let plan = plan::borrowing(graph, &needed, outputs);
+    require_data(&plan, data)?;
+    // The copies that the plan adds for its outputs come last.
+    let mut nodes = (0..graph.nodes.len())
+        .map(NodeId)
+        .filter(|&id| needed.has_node(id) && graph.call(id).is_some());
+    let (mut spent, total) = (0, plan.calls().map(wg_reference::cost).fold(1, u64::saturating_add));
+    let given = |value: Value| bytes(value, data, inputs);
+    let results = wg_reference::watch(&plan, &given, &mut |call, operands, results| {
+        spent = wg_reference::cost(call).saturating_add(spent);
+        let progress = spent as f64 / total as f64;
+        nodes
+            .next()
+            .is_none_or(|NodeId(node)| watcher(Step { node, call, operands, results, progress }))
+    })?;
+    Ok(results.map(|results| named(&plan, results)))
+}
+
+/// One node that the reference has computed.
+pub struct Step<'a> {
+    /// Its index in the graph.
+    pub node: usize,
+    /// The node as the plan has it.
+    pub call: Call<'a>,
+    /// The bytes of each of the call's.
+    pub operands: &'a [&'a [u8]],
+    /// What it gave.
+    pub results: &'a [Computed],
+    /// The share of the work that is done.
+    pub progress: f64,
+}
+
+/// The graph at the sizes of these inputs, without the bytes of its constants.
+pub(super) fn typed(graph: &GraphJson, inputs: &Tensors) -> Result<Graph, Error> {
+    let sizes = &dynamic_sizes(graph, inputs)?;
     let invalid = |why| failure(ErrorKind::Other, "the graph is not valid", why);
     graph.check_nesting().map_err(|(error, _)| invalid(Diagnostics::single(error)))?;
     // A `GraphJson` does not remember what its author allowed, and nobody would read a warning.
@@ -51,7 +107,7 @@ fn plan_for(graph: &GraphJson, sizes: &[(&str, u32)]) -> Result<Plan, Error> {
         let misfit = |why| failure(ErrorKind::Input, "the graph cannot run on these inputs", why);
         typed = pipeline.specialize(&typed, sizes).map_err(misfit)?.graph;
     }
-    plan::take(typed).map_err(|why| failure(ErrorKind::Unsupported, "the graph cannot run", why))
+    Ok(typed)
 }
 
 /// The size that each input gives each `dyn` name. Whether they agree is for `specialize` to say.

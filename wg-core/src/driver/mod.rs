@@ -10,4 +10,5 @@ mod text;
 
 pub(crate) use opened::Opened;
 pub use options::Options;
+pub use pipeline::Place;
 pub(crate) use pipeline::{Accepted, Outcome, Pipeline};

@@ -31,6 +31,7 @@ impl Opened<'_> {
             allowed: self.allowed.clone(),
             targets: self.targets.clone(),
             catalog: self.weights.as_ref().map(|weights| &weights.catalog),
+            embeds: options.embed,
             settings: &options.settings,
             access: Access {
                 folder: folder.or(options.root.as_deref()).map(Path::to_owned),

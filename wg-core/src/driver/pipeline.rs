@@ -9,7 +9,9 @@ use crate::checks::usage::{self, Unused};
 use crate::checks::weights::{self, Catalog, Extents};
 use crate::checks::work::Work;
 use crate::checks::{node_ids, sizes, values};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Locator, Nowhere, Quoted, Report};
+use crate::diagnostic::{
+    Code, Diagnostic, Diagnostics, Locator, Nowhere, Quoted, Report, locate_each,
+};
 use crate::eval::Parameter;
 use crate::files::{Access, Format, Sources};
 use crate::fixtures::Stages;
@@ -29,6 +31,12 @@ pub(crate) struct Pipeline<'a> {
     pub is_inline: bool,
     pub targets: Vec<Target>,
     pub catalog: Option<&'a Catalog>,
+    /// The catalog's bytes will go into the graph.
+    pub embeds: bool,
+    /// A graph that a target refuses is marked, and is no error.
+    pub skips_unsupported: bool,
+    /// Fill in [`Accepted::places`], and leave the tests alone.
+    pub locates: bool,
     /// Each parameter that is set, with its expression.
     pub settings: &'a [(String, String)],
     /// The dynamic sizes to fix.
@@ -50,6 +58,16 @@ pub(crate) struct Accepted {
     /// The files that the text named.
     pub used_files: Vec<PathBuf>,
     pub suite: Suite,
+    /// For each value, if they were asked for.
+    pub places: Vec<Place>,
+}
+
+/// Where a value is made.
+pub struct Place {
+    /// A warning there that has no words yet. Its later marks are the calls that led there.
+    pub blank: Diagnostic,
+    /// For each of those calls, a number that tells it from other runs of the same text.
+    pub calls: Vec<usize>,
 }
 
 pub(crate) type Outcome = Result<Accepted, Diagnostics>;
@@ -74,7 +92,25 @@ impl Pipeline<'_> {
     /// `graph` with these dynamic sizes fixed. Its text is gone.
     pub(crate) fn specialize(&self, graph: &Graph, sizes: &[(&str, u32)]) -> Outcome {
         let mut items = Items::new(&SourceMap::default);
-        accept(self.at_sizes(graph, sizes, &mut items)?, Extents::new(), &[], &items)
+        self.accept(self.at_sizes(graph, sizes, &mut items)?, Extents::new(), &[], &items)
+    }
+
+    pub(super) fn accept(
+        &self,
+        Built { graph, report, .. }: Built,
+        extents: Extents,
+        sources: &[Source],
+        locator: &dyn Locator,
+    ) -> Outcome {
+        Ok(Accepted {
+            warnings: report.finish(sources, locator)?,
+            places: if self.locates { places(&graph, sources, locator) } else { Vec::new() },
+            graph,
+            extents,
+            parameters: Vec::new(),
+            used_files: Vec::new(),
+            suite: Suite::default(),
+        })
     }
 
     pub(super) fn report(&self) -> Report {
@@ -105,7 +141,7 @@ impl Pipeline<'_> {
             self.check_written_sizes(&mut built);
         }
         let extents = self.check_whole(&mut built, true);
-        accept(built, extents, sources, &items)
+        self.accept(built, extents, sources, &items)
     }
 
     /// For a graph whose sizes no parameter can have chosen.
@@ -127,7 +163,7 @@ impl Pipeline<'_> {
         };
         self.check_rules(built, unused);
         match self.sizes {
-            [] => self.check_targets(built),
+            [] => self.check_or_mark(built),
             sizes => self.fix_sizes(built, sizes),
         }
         let Built { graph, report, .. } = built;
@@ -146,6 +182,22 @@ impl Pipeline<'_> {
             if unused != Unused::Anything && !self.targets.is_empty() {
                 usage::warn_unused_inputs(graph, report);
             }
+        }
+    }
+
+    /// Holds the graph to the targets, or under `skip(unsupported)` notes why one refuses it.
+    fn check_or_mark(&self, built: &mut Built) {
+        if !self.skips_unsupported || built.report.has_errors() {
+            return self.check_targets(built);
+        }
+        let report = std::mem::replace(&mut built.report, self.report());
+        self.check_targets(built);
+        let found = std::mem::replace(&mut built.report, report);
+        match found.has(Code::Unsupported) {
+            true => {
+                built.graph.refusal = found.into_first_error().map(|it| it.summary().to_owned())
+            }
+            false => built.report.absorb(found),
         }
     }
 
@@ -185,7 +237,7 @@ impl Pipeline<'_> {
         let (draft, faults) = passes::specialize(graph, sizes)?;
         let mut built = graph_json::build(draft, Mode::Checked, self.report(), provenance);
         self.check_rules(&mut built, Unused::Nothing);
-        self.check_targets(&mut built);
+        self.check_or_mark(&mut built);
         // A node that is wrong at these sizes says more than a broken condition does.
         if !built.report.has_errors() {
             faults.into_iter().for_each(|fault| built.report.add(fault));
@@ -200,8 +252,10 @@ impl Stages for Pipeline<'_> {
         // What a test's graph leaves unused, the main one may need.
         self.check_rules(built, Unused::Nothing);
         // A caller who fixes sizes does not ask whether the largest would run.
-        if self.sizes.is_empty() || built.graph.symbols.is_empty() || is_to_fail {
+        if is_to_fail {
             self.check_targets(built);
+        } else if self.sizes.is_empty() || built.graph.symbols.is_empty() {
+            self.check_or_mark(built);
         }
     }
 
@@ -213,23 +267,23 @@ impl Stages for Pipeline<'_> {
         self.catalog
     }
 
+    fn embeds(&self) -> bool {
+        self.embeds
+    }
+
     fn specialize(&self, graph: &Graph, sizes: &[(&str, u32)]) -> Result<Built, Diagnostics> {
         self.at_sizes(graph, sizes, &mut SamePlaces::of(graph))
     }
 }
 
-pub(super) fn accept(
-    built: Built,
-    extents: Extents,
-    sources: &[Source],
-    locator: &dyn Locator,
-) -> Outcome {
-    Ok(Accepted {
-        warnings: built.report.finish(sources, locator)?,
-        graph: built.graph,
-        extents,
-        parameters: Vec::new(),
-        used_files: Vec::new(),
-        suite: Suite::default(),
-    })
+fn places(graph: &Graph, sources: &[Source], locator: &dyn Locator) -> Vec<Place> {
+    let mut blanks = Vec::new();
+    for value in &graph.values {
+        blanks.push(Diagnostic::new(Code::SuspectValue, "").at(value.place.origin.whole()));
+    }
+    let mut places = Vec::new();
+    for (blank, value) in locate_each(blanks, sources, locator).into_iter().zip(&graph.values) {
+        places.push(Place { blank, calls: locator.calls(value.place.origin) });
+    }
+    places
 }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::pipeline::{Accepted, Outcome, Pipeline, accept};
+use super::pipeline::{Accepted, Outcome, Pipeline};
 use crate::checks::suite::Suite;
 use crate::diagnostic::{Diagnostic, Diagnostics, Nowhere, Report};
 use crate::eval::{Evaluated, Job, Tests};
@@ -88,12 +88,13 @@ impl Pipeline<'_> {
         let (extents, mut suite) =
             (self.check_whole(&mut built, program.is_flat), Suite::default());
         // A fault in the graph would only show again in each test.
-        if !self.is_unchecked && !built.report.has_errors() && program.has_tests() {
+        if !self.is_unchecked && !self.locates && !built.report.has_errors() && program.has_tests()
+        {
             let (mut tests, written) = Tests::find(job, built.report, origins);
             suite = Fixtures::check(self, sources, &mut tests, &written);
             (built.report, origins) = tests.finish();
         }
-        let accepted = accept(built, extents, &sources.all(), &origins)?;
+        let accepted = self.accept(built, extents, &sources.all(), &origins)?;
         Ok(Accepted { parameters, used_files: sources.used_paths(), suite, ..accepted })
     }
 }

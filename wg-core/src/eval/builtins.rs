@@ -22,7 +22,7 @@ impl<'t> Evaluator<'t> {
             "dyn" => self.dynamic_size(call),
             "len" if self.rules.has_functions => self.length(call),
             "assert" if self.rules.has_functions => self.assertion(call),
-            _ => return None,
+            _ => return self.recipe(call),
         })
     }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::origins::item_span;
 use super::value::{Truncation, Value};
-use super::{Eval, Evaluator};
+use super::{Eval, Evaluator, Recipe};
 use crate::diagnostic::{Code, Diagnostic, count};
 use crate::model::{DataType, Number, pack};
 use crate::source::Span;
@@ -14,6 +14,8 @@ pub(crate) struct Data<'t> {
     /// The length of the lists at each level.
     pub nesting: Vec<usize>,
     pub numbers: Vec<Number>,
+    /// In a test, what stands in place of numbers.
+    pub recipe: Option<Recipe>,
     /// The first of the numbers that lost a remainder.
     pub(super) truncation: Option<Rc<Truncation>>,
     expr: &'t Expr<'t>,
@@ -83,7 +85,7 @@ impl Data<'_> {
 }
 
 impl<'t> Evaluator<'t> {
-    /// `code` is for lists that are not nested evenly.
+    /// `code` is for lists that are not nested evenly. It is `InvalidTest` for a test's data.
     pub(super) fn data(&mut self, expr: &'t Expr<'t>, code: Code) -> Eval<Data<'t>> {
         let value = self.numbers(expr)?;
         self.spend_values(value.weight(), expr.span())?;
@@ -94,9 +96,12 @@ impl<'t> Evaluator<'t> {
         let lengths = firsts.filter_map(|value| {
             if let Value::List(list) = value { Some(list.items.len()) } else { None }
         });
-        let mut data =
-            Data { nesting: lengths.collect(), numbers: Vec::new(), truncation: None, expr };
-        self.ok(data.add(&value, &mut Vec::new(), code))?;
+        let (nesting, numbers) = (lengths.collect(), Vec::new());
+        let mut data = Data { nesting, numbers, recipe: None, truncation: None, expr };
+        match &value {
+            Value::Recipe(recipe) if code == Code::InvalidTest => data.recipe = Some(**recipe),
+            _ => self.ok(data.add(&value, &mut Vec::new(), code))?,
+        }
         Ok(data)
     }
 

@@ -72,6 +72,10 @@ impl<'t> Evaluator<'t> {
         functions.extend(BUILT_IN);
         let message = format!("unknown function or operator {}", Quoted(name));
         let error = Diagnostic::new(Code::UnknownOp, message).at(span);
+        if super::recipes::NAMES.contains(&name) {
+            let note = "it gives a value only in a test's `inputs`, `consts` or `outputs`";
+            return Err(self.fail(error.note(note)));
+        }
         let first = call.positional.first().map(|first| self.source(first.span()));
         let advice = match call.name.word().field() {
             Some((receiver, method)) => foreign_method(receiver.text, method.text, first),
@@ -90,9 +94,10 @@ impl<'t> Evaluator<'t> {
         self.refuse_recursion(function, call)?;
         self.spend_steps(4 + function.parameters.len(), call.span)?;
         let names = function.parameters.iter().map(|(name, _)| name);
-        let values = names
-            .zip(&given)
-            .filter_map(|(name, value)| Some(Variable { name, value: value.clone()? }));
+        let mut values = Vec::with_capacity(given.len());
+        for (name, value) in names.zip(&given) {
+            values.extend(value.clone().map(|value| Variable { name, value }));
+        }
         let target = std::mem::take(&mut self.namer.target);
         let shown = if self.scope.function().is_none() {
             target.chars().take(200).collect()
@@ -100,7 +105,7 @@ impl<'t> Evaluator<'t> {
             String::new()
         };
         let kind = FrameKind::Call { function, span: call.span, target: shown };
-        let value = self.in_frame(kind, values.collect(), |this| {
+        let value = self.in_frame(kind, values, |this| {
             this.called[id.index()] = true;
             this.run_function(function, given)
         });

@@ -18,6 +18,7 @@ mod nodes;
 mod options;
 mod origins;
 mod parameters;
+mod recipes;
 mod scope;
 mod statements;
 mod test_blocks;
@@ -43,6 +44,7 @@ use self::naming::Namer;
 pub(crate) use self::origins::Origins;
 use self::origins::{Frame, Site};
 pub use self::parameters::{Parameter, ParameterValue};
+pub(crate) use self::recipes::Recipe;
 use self::scope::Scope;
 pub(crate) use self::test_blocks::{Test, Tests, Variant};
 pub(crate) use self::test_data::{Given, TestData};
@@ -126,7 +128,7 @@ struct Evaluator<'t> {
     errors_before: usize,
     /// The tests that graph-level items have come to.
     tests: Vec<Test<'t>>,
-    /// The entries of the test's `inputs` or `outputs` that is running.
+    /// The entries of the test's block that is running.
     given: Vec<Given<'t>>,
 }
 

@@ -17,12 +17,16 @@ use crate::syntax::walk::{Syntax, Walk};
 
 /// Characters kept of a very long name, so that it is not copied into each of its calls.
 const MAX_STEM: usize = 200;
+/// Counters that are added before any is pruned.
+const MANY_COUNTERS: usize = 50_000;
 
 #[derive(Default)]
 pub(super) struct Namer<'t> {
     /// What the statement that is running defines.
     pub target: Cow<'t, str>,
     counters: HashMap<String, usize>,
+    /// How many counters the last pruning left.
+    kept: usize,
     /// What the text has that looks like a generated name. Uses count too, or a misspelt name
     /// could be captured.
     written: OnceCell<HashSet<&'t str>>,
@@ -56,6 +60,12 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn fresh_name(&mut self, stem: String) -> String {
+        // Each round of a loop has stems of its own. Of one that gave one name, the graph says as much.
+        if self.namer.counters.len() > MANY_COUNTERS + 2 * self.namer.kept {
+            let is_taken = |stem: &str| !matches!(self.builder.find(&format!("{stem}__1")), Lookup::Unknown);
+            self.namer.counters.retain(|stem, counter| *counter > 1 || !is_taken(stem));
+            self.namer.kept = self.namer.counters.len();
+        }
         let written = self.namer.written.get_or_init(|| written_names(self.program.main()));
         let mut name = format!("{stem}__");
         let (length, counter) = (name.len(), self.namer.counters.entry(stem).or_default());

@@ -245,7 +245,9 @@ impl<'t> Evaluator<'t> {
                 );
                 return Err(self.fail(super::invalid(message, span)));
             }
-            Value::Nothing | Value::Failed => return Err(self.expected("a value", value, span)),
+            Value::Recipe(_) | Value::Nothing | Value::Failed => {
+                return Err(self.expected("a value", value, span));
+            }
         })
     }
 }

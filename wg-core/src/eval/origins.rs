@@ -109,6 +109,16 @@ impl Locator for Origins<'_> {
         frames.fold(diagnostic, |diagnostic, frame| frame.explain(diagnostic))
     }
 
+    fn calls(&self, origin: Origin) -> Vec<usize> {
+        let mut calls = Vec::new();
+        for frame in self.0[origin.0].1.iter().flat_map(|frame| frame.chain()) {
+            if let FrameKind::Call { .. } = frame.kind {
+                calls.push(std::ptr::from_ref(frame).addr());
+            }
+        }
+        calls
+    }
+
     fn repeats(&self, origin: Origin) -> bool {
         self.0[origin.0].1.is_some()
     }

@@ -272,8 +272,8 @@ impl<'t> Evaluator<'t> {
             let parts = self.typed_parts(sequence.item(round), pattern, span)?;
             let named =
                 pattern.targets.iter().zip(parts).filter(|(target, _)| target.name.text != "_");
-            let variables =
-                Vec::from_iter(named.map(|(target, value)| Variable { name: &target.name, value }));
+            let mut variables = Vec::with_capacity(pattern.targets.len());
+            variables.extend(named.map(|(target, value)| Variable { name: &target.name, value }));
             let opened = self.scope.open();
             variables
                 .iter()

@@ -185,6 +185,11 @@ impl<'t> Tests<'t> {
         self.evaluator.spend_bytes(bytes, span).ok()
     }
 
+    /// Pays for a walk through a graph. `None` if that passes a limit.
+    pub(crate) fn spend_steps(&mut self, steps: usize, span: Span) -> Option<()> {
+        self.evaluator.spend_steps(steps, span).ok()
+    }
+
     pub(crate) fn finish(mut self) -> (Report, Origins<'t>) {
         self.collect();
         (self.report, self.evaluator.origins)

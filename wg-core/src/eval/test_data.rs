@@ -24,6 +24,7 @@ pub(crate) struct TestData<'t> {
     /// The path in `@tensors`.
     pub file: Option<(String, Span)>,
     pub inputs: Vec<Given<'t>>,
+    pub consts: Vec<Given<'t>>,
     pub outputs: Vec<Given<'t>>,
 }
 
@@ -64,9 +65,11 @@ impl<'t> Tests<'t> {
                 seen.push(call);
             }
         }
-        for (section, given) in
-            [(Section::Inputs, &mut data.inputs), (Section::Outputs, &mut data.outputs)]
-        {
+        for (section, given) in [
+            (Section::Inputs, &mut data.inputs),
+            (Section::Consts, &mut data.consts),
+            (Section::Outputs, &mut data.outputs),
+        ] {
             let opened = this.scope.open();
             test.items(section).into_iter().for_each(|item| this.item(item, &mut Vec::new()));
             this.scope.close(opened);
@@ -102,7 +105,7 @@ impl<'t> Tests<'t> {
 }
 
 impl<'t> Evaluator<'t> {
-    /// An entry of a test's `inputs` or `outputs`.
+    /// An entry of a test's `inputs`, `consts` or `outputs`.
     pub(super) fn give(&mut self, Entry { target, value }: &'t Entry<'t>) -> Eval<()> {
         let (name, name_span) = (self.string(&target.name)?.0.into_owned(), target.name.span);
         self.spend_steps(super::constants::STEPS_PER_DECLARATION, name_span)?;

@@ -63,6 +63,7 @@ impl<'t> Evaluator<'t> {
         let name = &*call.name.text;
         if self.function_named(call).is_err()
             || is_predefined(name)
+            || super::recipes::NAMES.contains(&name)
             || self.refuse_misspelt_function(call).is_err()
         {
             return;

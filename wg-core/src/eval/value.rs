@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fmt::{self, Write};
 use std::rc::Rc;
 
+use super::Recipe;
 use crate::diagnostic::{Quoted, clip, count};
 use crate::graph::ValueId;
 use crate::model::{DataType, DynamicDimension, Number};
@@ -28,6 +29,7 @@ pub(super) enum Value {
     Size(Size),
     List(Rc<List>),
     Tensor(Tensor),
+    Recipe(Rc<Recipe>),
     /// Only an option can hold one, and that reads it from the text.
     Object,
     /// What `assert` gives, and a body without a last expression.
@@ -163,6 +165,7 @@ impl Value {
             Self::List(list) => format!("a list of {}", count(list.items.len(), "item")),
             Self::Tensor(Tensor { ty: Some(ty), .. }) => format!("a tensor, {ty}"),
             Self::Tensor(_) => "a tensor".to_owned(),
+            Self::Recipe(_) => format!("`{self}`, which is the whole value of a tensor"),
             Self::Object => "an object".to_owned(),
             Self::Nothing | Self::Failed => "nothing".to_owned(),
         }
@@ -193,7 +196,9 @@ impl Value {
                 }
                 out.push(']');
             }
-            Self::Tensor(_) | Self::Object | Self::Nothing | Self::Failed => return Err(self),
+            Self::Tensor(_) | Self::Recipe(_) | Self::Object | Self::Nothing | Self::Failed => {
+                return Err(self);
+            }
         }
         Ok(())
     }
@@ -208,6 +213,10 @@ impl Value {
             Self::Dyn(dimension) => f.write_str(&clip(&dimension.name)),
             Self::Size(size) => write!(f, "{size}"),
             Self::Tensor(Tensor { ty: Some(ty), .. }) => write!(f, "{ty}"),
+            Self::Recipe(recipe) => match **recipe {
+                Recipe::Random { ends: [low, high], .. } => write!(f, "random({low}, {high})"),
+                Recipe::Reference => f.write_str("reference()"),
+            },
             Self::Object => f.write_str("{..}"),
             Self::Tensor(_) | Self::Nothing | Self::Failed => f.write_str("?"),
             Self::List(list) => {

@@ -7,6 +7,7 @@ mod text;
 mod weights;
 
 pub(crate) use sources::{Access, Sources};
-pub(crate) use tensors::{TensorFile, TensorFiles};
-pub(crate) use text::{Format, read_input, read_text};
+pub use tensors::TensorFile;
+pub(crate) use tensors::TensorFiles;
+pub(crate) use text::{Format, list_graphs, read_input, read_text};
 pub(crate) use weights::Weights;

@@ -88,3 +88,16 @@ pub(super) const LFS_ADVICE: &str = "run `git lfs pull`";
 pub(super) fn is_lfs_pointer(start: &[u8]) -> bool {
     start.starts_with(b"version https://git-lfs")
 }
+
+/// The names of the `.webnn` files in a folder, sorted. Editors and archivers leave hidden ones.
+pub(crate) fn list_graphs(folder: &Path, name: &str) -> Result<Vec<String>, Diagnostic> {
+    let (failed, mut names) = (|error| cannot_open(folder, name, &error), Vec::new());
+    for entry in folder.read_dir().map_err(failed)? {
+        let file = entry.map_err(failed)?.file_name().to_string_lossy().into_owned();
+        if !file.starts_with('.') && file.to_ascii_lowercase().ends_with(".webnn") {
+            names.push(file);
+        }
+    }
+    names.sort();
+    Ok(names)
+}

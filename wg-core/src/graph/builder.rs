@@ -64,6 +64,7 @@ impl Builder {
             outputs: Vec::new(),
             symbols: Symbols::default(),
             whereabouts: BTreeMap::new(),
+            refusal: None,
             names: HashMap::new(),
             uses: OnceLock::new(),
         };

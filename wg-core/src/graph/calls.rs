@@ -74,10 +74,12 @@ impl Builder {
             let mut likely = roles.get(index).into_iter().chain(&roles);
             likely.find(|(other, _)| *other == part).map(|(_, role)| *role)
         };
-        let operands = uses.iter().enumerate().filter_map(|(index, &Use { value, part, .. })| {
-            Some(Operand { value: value?, role: role(index, part), part })
-        });
-        CheckedCall { node, origin, operands: operands.collect(), arguments, types, constant }
+        // Collecting would leave room for four, in each of a million nodes.
+        let mut operands = Vec::with_capacity(uses.len());
+        for (index, &Use { value, part, .. }) in uses.iter().enumerate() {
+            operands.extend(value.map(|value| Operand { value, role: role(index, part), part }));
+        }
+        CheckedCall { node, origin, operands, arguments, types, constant }
     }
 
     /// Adds the node, and gives its results.

@@ -42,6 +42,8 @@ pub(crate) struct Graph {
     pub symbols: Symbols,
     /// By the name in `@weights`.
     pub whereabouts: BTreeMap<String, Whereabouts>,
+    /// Under `skip(unsupported)`, why a target refuses it.
+    pub refusal: Option<String>,
     /// `None` for a name whose definition was refused, or that has two.
     names: HashMap<Arc<str>, Option<ValueId>>,
     uses: OnceLock<Uses>,

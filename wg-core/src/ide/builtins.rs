@@ -4,10 +4,16 @@ use super::{Role, Term};
 use crate::model::DataType;
 use crate::ops::{self, Op};
 
-const FUNCTIONS: [(&str, &[&str], &str); 3] = [
+const FUNCTIONS: [(&str, &[&str], &str); 5] = [
     ("dyn", &["name", "maximum"], "A size that is chosen at run time, from 1 up to `maximum`."),
     ("len", &["list"], "The number of items in a list."),
     ("assert", &["condition", "text"], "Fails the build with this text if the condition is false."),
+    (
+        "random",
+        &["low", "high"],
+        "In a test: a whole tensor of uniform numbers. A `seed` may follow.",
+    ),
+    ("reference", &[], "In a test: a whole output, as the reference engine computes it."),
 ];
 
 const FIELDS: [(&str, &str); 2] =

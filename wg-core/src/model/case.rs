@@ -14,6 +14,8 @@ pub struct Case {
     inputs: Tensors,
     expected: Tensors,
     pub(crate) tolerance: Tolerance,
+    /// Each output that `reference()` could not give, with the reason.
+    pub(crate) uncomputed: Vec<(String, String)>,
 }
 
 /// How far an element may be from the expected one. It passes if `ulp` allows it, or if `atol`
@@ -35,7 +37,7 @@ impl Case {
         expected: Tensors,
         tolerance: Tolerance,
     ) -> Self {
-        Self { name, graph: graph.into(), inputs, expected, tolerance }
+        Self { name, graph: graph.into(), inputs, expected, tolerance, uncomputed: Vec::new() }
     }
 
     /// The name as written, with any `{...}` in it filled in.
@@ -43,7 +45,7 @@ impl Case {
         &self.name
     }
 
-    /// The graph with the test's `params`. All of its sizes are static.
+    /// The graph with the test's `params` and `consts`. All of its sizes are static.
     pub fn graph(&self) -> &GraphJson {
         &self.graph
     }
@@ -67,13 +69,16 @@ impl Case {
     ///
     /// If an output is missing, has another data type or shape, or has an element too far off.
     pub fn verify(&self, outputs: &Tensors) -> Result<(), Mismatch> {
-        let faults = Vec::from_iter(self.expected.iter().filter_map(|(name, expected)| {
+        let mut faults = Vec::from_iter(self.expected.iter().filter_map(|(name, expected)| {
             let fault = match outputs.get(name) {
                 Some(found) => self.tolerance.compare(found, expected)?,
                 None => Fault::Missing { given: outputs.keys().cloned().collect() },
             };
             Some((name.clone(), fault))
         }));
+        for (name, why) in &self.uncomputed {
+            faults.push((name.clone(), Fault::Uncomputed(why.clone())));
+        }
         match faults.is_empty() {
             true => Ok(()),
             false => Err(Mismatch::new(self.name.clone(), self.tolerance, faults)),

@@ -21,6 +21,7 @@ pub struct Mismatch {
 #[derive(Clone)]
 pub(crate) enum Fault {
     Missing { given: Vec<String> },
+    Uncomputed(String),
     Type { found: String, expected: String },
     Elements { differing: usize, total: usize, worst: Vec<Difference> },
 }
@@ -52,6 +53,7 @@ impl fmt::Display for Mismatch {
                     let given = list(given.iter().map(|name| Quoted(name)));
                     write!(f, " is missing: the engine gave {given}")?;
                 }
+                Fault::Uncomputed(why) => write!(f, " has no value from the reference: {why}")?,
                 Fault::Type { found, expected } => write!(f, " is {found}, expected {expected}")?,
                 Fault::Elements { differing, total, worst } => {
                     let verb = if *differing == 1 { "differs" } else { "differ" };

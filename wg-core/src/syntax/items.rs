@@ -20,7 +20,7 @@ pub(super) enum Context {
     Used,
     Section(Section),
     Test,
-    /// A test's `inputs` or `outputs`.
+    /// A test's `inputs`, `consts` or `outputs`.
     Data,
     Function,
     /// An `if` or a `for` inside an expression.
@@ -163,13 +163,19 @@ impl<'a> Reader<'a, '_> {
         let keyword = self.expect(children, &[Rule::section_name])?;
         let (section, span) = (Section::named(keyword.as_str()), self.span(&keyword));
         let (section, inner) = match (section, context) {
-            (Some(section @ (Section::Inputs | Section::Outputs)), Context::Test) => {
-                (section, Context::Data)
-            }
+            (
+                Some(section @ (Section::Inputs | Section::Consts | Section::Outputs)),
+                Context::Test,
+            ) => (section, Context::Data),
             (Some(section @ Section::Params), _) | (Some(section), Context::Graph) => {
                 (section, Context::Section(section))
             }
-            _ => return Err(error("a test has only `params`, `inputs` and `outputs`", span)),
+            _ => {
+                return Err(error(
+                    "a test has only `params`, `inputs`, `consts` and `outputs`",
+                    span,
+                ));
+            }
         };
         Ok(ItemKind::Section(section, self.next_body(children, inner)?))
     }

@@ -217,7 +217,7 @@ impl<'a> Slips<'a> {
         let sections = Section::ALL.map(Section::keyword);
         let by_stem = || sections.into_iter().find(|section| word.starts_with(&section[..4]));
         match word {
-            "let" | "const" => {
+            "const" => {
                 error.advise("a named value for the whole graph goes in `params { N = 4; }`")
             }
             _ => error.suggest(nearest(word, sections).or_else(by_stem)),

@@ -1,8 +1,11 @@
 //! `wg_module!`: a graph's constructor, and a module of constants for each input and output.
 
+mod folder;
 mod params;
 mod ports;
 mod tests;
+
+use std::rc::Rc;
 
 use proc_macro::{Delimiter, TokenTree};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -13,8 +16,9 @@ use wg_core::compiler::{Code, Message, quote as in_quotes};
 
 use crate::expand::{Built, build, literals};
 use crate::identifier::{Collision, identifiers};
-use crate::input::{Graph, flatten, is_punct, split_attribute, split_commas, stream_of};
+use crate::input::{Graph, flatten, is_punct, read_path, split_attribute, split_commas, stream_of};
 use crate::messages::Errors;
+use crate::path::PathArgument;
 use crate::settings::{Settings, is_reason};
 
 /// Expands each `mod name { ... }` and `mod name = "path";`.
@@ -25,6 +29,12 @@ pub(crate) fn expand_all(root: &TokenStream, tokens: Vec<TokenTree>) -> TokenStr
     };
     let modules = tokens.split_inclusive(is_end);
     modules.map(|module| expand(root, module).unwrap_or_else(|errors| quote!(#errors))).collect()
+}
+
+/// What follows a module's name.
+enum Body {
+    Graph(Result<Graph, Errors>),
+    Folder(PathArgument, Rc<Settings>),
 }
 
 fn expand(root: &TokenStream, mut tokens: &[TokenTree]) -> Result<TokenStream, Errors> {
@@ -41,13 +51,17 @@ fn expand(root: &TokenStream, mut tokens: &[TokenTree]) -> Result<TokenStream, E
         }
         tokens = rest;
     }
-    let (head, graph) = match (tokens.iter().position(|tree| is_punct(tree, '=')), tokens) {
+    let (head, body) = match (tokens.iter().position(|tree| is_punct(tree, '=')), tokens) {
         (Some(equals), _) => {
             let arguments = tokens[equals + 1..].iter().filter(|tree| !is_punct(tree, ';'));
-            (&tokens[..equals], Graph::file(arguments.cloned().collect(), settings))
+            let body = match read_path(&Vec::from_iter(arguments.cloned()), &mut settings) {
+                Ok(path) if path.text.ends_with('/') => Body::Folder(path, Rc::new(settings)),
+                path => Body::Graph(path.and_then(|path| Graph::at(path, Rc::new(settings)))),
+            };
+            (&tokens[..equals], body)
         }
         (None, [head @ .., TokenTree::Group(body)]) => {
-            (head, Graph::inline(flatten(body.stream()), settings))
+            (head, Body::Graph(Graph::inline(flatten(body.stream()), settings)))
         }
         (None, _) => {
             let summary = "expected `mod name { ... }` or `mod name = \"path\";`";
@@ -64,11 +78,17 @@ fn expand(root: &TokenStream, mut tokens: &[TokenTree]) -> Result<TokenStream, E
         Errors::about(error.span(), &Message::new(Code::Syntax, error.to_string()))
     })?;
     let mut for_editor = None;
-    let contents = graph.and_then(|graph| contents(root, &graph, name.span(), &mut for_editor));
-    let Contents { docs, items } = contents.unwrap_or_else(|errors| Contents {
-        docs: String::new(),
-        items: placeholder(root, &errors),
-    });
+    let Contents { docs, items, .. } = match body {
+        Body::Folder(path, settings) => folder::contents(root, &path, &settings, name.span())?,
+        Body::Graph(graph) => {
+            let contents = graph.and_then(|graph| {
+                let mut contents = contents(root, &graph, None, name.span(), &mut for_editor)?;
+                contents.items.extend(tests::warnings(&graph, contents.has_tests));
+                Ok(contents)
+            });
+            contents.unwrap_or_else(|errors| placeholder(root, &errors))
+        }
+    };
     Ok(quote!(#for_editor #attributes #[doc = #docs] #visibility mod #name { #items }))
 }
 
@@ -88,23 +108,27 @@ fn share_list(
 }
 
 /// What a module whose graph has errors holds, so that its users get no errors of their own.
-fn placeholder(root: &TokenStream, errors: &Errors) -> TokenStream {
-    quote! {
+fn placeholder(root: &TokenStream, errors: &Errors) -> Contents {
+    let items = quote! {
         #errors
         pub fn graph() -> #root::GraphJson { #root::__private::placeholder() }
         pub fn checked() -> #root::Checked { #root::__private::placeholder_of() }
         pub fn cases() -> #root::__private::Cases { #root::__private::placeholder_of() }
-    }
+    };
+    Contents { docs: String::new(), items, has_tests: false }
 }
 
 struct Contents {
     docs: String,
     items: TokenStream,
+    has_tests: bool,
 }
 
+/// `in_folder` is the module's name, if it is for one file of a folder.
 fn contents(
     root: &TokenStream,
     graph: &Graph,
+    in_folder: Option<&str>,
     span: Span,
     for_editor: &mut Option<TokenStream>,
 ) -> Result<Contents, Errors> {
@@ -117,6 +141,7 @@ fn contents(
             #[inline(never)]
             pub fn graph() -> #root::GraphJson { #expression }
         },
+        has_tests: !compiled.tests().is_empty(),
     };
     if let Some(blob) = compiled.recheck_blob().as_ref().map(literals) {
         // An `inline` function is compiled only where it is called.
@@ -126,7 +151,7 @@ fn contents(
             #[inline]
             pub fn checked() -> #root::Checked { #root::__private::recheck(graph(), cases, #blob) }
         });
-        contents.items.extend(tests::items(root, graph, &compiled)?);
+        contents.items.extend(tests::items(root, graph, in_folder, &compiled)?);
     }
     contents.items.extend(params::module(root, &compiled.parameters, &graph.source, span)?);
     let ports = [(compiled.inputs(), trace.inputs), (compiled.outputs(), trace.outputs)];

@@ -20,6 +20,8 @@ pub const MAX_CALLS: usize = 64;
 pub const MAX_STEPS: usize = 12_000_000;
 /// Bytes of the lists and strings that evaluation makes, kept or not.
 pub const MAX_MADE_BYTES: usize = 512 * MIB;
+/// Bytes that one test draws and computes.
+pub const MAX_FILLED_BYTES: usize = 1024 * MIB;
 pub const MAX_TESTS: usize = 10_000;
 pub const MAX_USED_FILES: usize = 256;
 /// Errors, or warnings, that are printed.

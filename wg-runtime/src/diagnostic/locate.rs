@@ -38,6 +38,11 @@ pub trait Locator {
     /// Adds what the span does not tell, such as the calls that led there.
     fn explain(&self, origin: Origin, diagnostic: Diagnostic) -> Diagnostic;
 
+    /// A number for each call that led there, the innermost first. Each run of a call has its own.
+    fn calls(&self, _: Origin) -> Vec<usize> {
+        Vec::new()
+    }
+
     /// Whether the origin's text may have run more than once.
     fn repeats(&self, _: Origin) -> bool {
         false
@@ -93,26 +98,52 @@ pub(super) fn all(
     sources: &[Source],
     locator: &dyn Locator,
 ) -> Vec<Diagnostic> {
-    let mut seen = HashSet::new();
-    let mut spanned = Vec::with_capacity(diagnostics.len());
-    for mut diagnostic in diagnostics {
-        let location = diagnostic.0.location.take();
-        let span = location.as_ref().and_then(|location| location.span(locator));
-        if let Some(origin) = location.and_then(|location| location.origin()) {
-            // Each test that a loop makes has numbers of its own.
-            let is_shared = diagnostic.kind() != Code::WrongExpectation;
-            if is_shared && !seen.insert((diagnostic.kind(), span)) && locator.repeats(origin) {
-                continue;
-            }
-            diagnostic = locator.explain(origin, diagnostic);
+    let (mut seen, mut spanned) = (HashSet::new(), Vec::with_capacity(diagnostics.len()));
+    for diagnostic in diagnostics {
+        // Each test that a loop makes has numbers of its own.
+        if let Some(location) = &diagnostic.0.location
+            && let Some(origin) = location.origin()
+            && diagnostic.kind() != Code::WrongExpectation
+            && !seen.insert((diagnostic.kind(), location.span(locator)))
+            && locator.repeats(origin)
+        {
+            continue;
         }
-        let related = std::mem::take(&mut diagnostic.0.related).into_iter();
-        let related = related.filter_map(|(at, label)| Some((at.span(locator)?, Some(label))));
-        let spans = span.map(|span| Vec::from_iter([(span, None)].into_iter().chain(related)));
-        spanned.push((diagnostic, spans.unwrap_or_default()));
+        spanned.push(with_spans(diagnostic, locator));
     }
     spanned.sort_by_key(|(_, spans)| spans.first().map(|(span, _)| (span.file, span.start)));
+    marked(spanned, sources)
+}
 
+/// The diagnostics with their marks, all of them and in the same order.
+pub fn locate_each(
+    diagnostics: Vec<Diagnostic>,
+    sources: &[Source],
+    locator: &dyn Locator,
+) -> Vec<Diagnostic> {
+    let mut spanned = Vec::with_capacity(diagnostics.len());
+    for diagnostic in diagnostics {
+        spanned.push(with_spans(diagnostic, locator));
+    }
+    marked(spanned, sources)
+}
+
+/// A diagnostic with its own span and then the related ones, which have labels.
+type Spanned = (Diagnostic, Vec<(Span, Option<String>)>);
+
+fn with_spans(mut diagnostic: Diagnostic, locator: &dyn Locator) -> Spanned {
+    let location = diagnostic.0.location.take();
+    let span = location.as_ref().and_then(|location| location.span(locator));
+    if let Some(origin) = location.and_then(|location| location.origin()) {
+        diagnostic = locator.explain(origin, diagnostic);
+    }
+    let related = std::mem::take(&mut diagnostic.0.related).into_iter();
+    let related = related.filter_map(|(at, label)| Some((at.span(locator)?, Some(label))));
+    let spans = span.map(|span| Vec::from_iter([(span, None)].into_iter().chain(related)));
+    (diagnostic, spans.unwrap_or_default())
+}
+
+fn marked(spanned: Vec<Spanned>, sources: &[Source]) -> Vec<Diagnostic> {
     let all_spans = spanned.iter().flat_map(|(_, spans)| spans).map(|(span, _)| *span);
     let positions = positions(all_spans.collect(), sources);
     let names = Vec::from_iter(sources.iter().map(|source| source.name.map(Arc::from)));

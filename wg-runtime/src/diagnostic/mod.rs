@@ -16,7 +16,7 @@ use std::sync::OnceLock;
 
 pub use code::{Code, Level};
 pub use collection::{Diagnostics, show};
-pub use locate::{Location, Locator, Mark, Nowhere};
+pub use locate::{Location, Locator, Mark, Nowhere, locate_each};
 pub use render::Colour;
 pub use report::Report;
 pub use suggest::{Speller, nearest, squash};
@@ -100,6 +100,11 @@ impl Diagnostic {
     #[doc(hidden)]
     pub fn origin(&self) -> Option<crate::source::Origin> {
         self.0.location.as_ref()?.origin()
+    }
+
+    #[doc(hidden)]
+    pub fn reworded(self, summary: String) -> Self {
+        self.edit(|details| details.summary = summary)
     }
 
     /// Starts the summary with what it is about, as in "matmul: ...".

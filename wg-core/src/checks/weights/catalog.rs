@@ -133,6 +133,21 @@ impl Catalog {
         self.listings[*self.homes.get(name)?].tensors.get(name)?.shape.as_deref()
     }
 
+    /// The name of each tensor, sorted.
+    pub(crate) fn names(&self) -> Vec<&str> {
+        self.homes.keys().map(String::as_str).collect()
+    }
+
+    /// The type that reads the tensor with exactly this name, or else what the file calls its type.
+    pub(crate) fn data_type(&self, name: &str) -> Option<Result<DataType, &str>> {
+        Some(match self.listings[*self.homes.get(name)?].tensors.get(name)?.element.as_ref()? {
+            Element::Known(data_type) => Ok(*data_type),
+            Element::Bf16 => Ok(DataType::Float32),
+            Element::Other(name) if name == "BOOL" => Ok(DataType::Uint8),
+            Element::Other(name) => Err(name),
+        })
+    }
+
     /// Where the tensor with this name is, if it has the type of `wanted`.
     pub(crate) fn extent(&self, name: &str, wanted: &ConstDecl) -> Result<Extent, Diagnostic> {
         let missing = || self.missing(name, name, &[], &mut Speller::default());

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 pub(crate) use catalog::{Catalog, Listing};
 
-use crate::diagnostic::Report;
+use crate::diagnostic::{Diagnostic, Report, Speller};
 use crate::graph::{Definition, Graph};
 use crate::model::ConstInit;
 use crate::source::Part;
@@ -41,6 +41,18 @@ pub(crate) type Extents = BTreeMap<String, Extent>;
 
 pub(crate) fn check(graph: &mut Graph, catalog: &Catalog, report: &mut Report) -> Extents {
     catalog.warnings().for_each(|warning| report.add(warning.clone()));
+    let (extents, misfits) = compare(graph, catalog, &mut report.speller);
+    misfits.into_iter().for_each(|(_, error)| report.add(error));
+    extents
+}
+
+/// Where the constants are that fit the file, and the name and the error of each other.
+pub(crate) fn compare(
+    graph: &mut Graph,
+    catalog: &Catalog,
+    speller: &mut Speller,
+) -> (Extents, Vec<(String, Diagnostic)>) {
+    let mut misfits = Vec::new();
     let (mut extents, mut read, mut missing) = (Extents::new(), HashSet::new(), Vec::new());
     for value in graph.values.iter().filter(|value| value.definition == Definition::Constant) {
         let Some((name, constant)) = graph.json.consts.get_key_value(&*value.name) else {
@@ -60,14 +72,14 @@ pub(crate) fn check(graph: &mut Graph, catalog: &Catalog, report: &mut Report) -
         }
         match stored.fit(name, constant) {
             Ok(extent) => _ = extents.insert(name.clone(), extent),
-            Err(error) => report.add(error.at(origin.part(Part::Type))),
+            Err(error) => misfits.push((name.clone(), error.at(origin.part(Part::Type)))),
         }
     }
     // A tensor that another constant reads is no slip, but a neighbour: `q.bias` beside `k.bias`.
     let unread = if missing.is_empty() { Vec::new() } else { catalog.unread(&read) };
     for (name, wanted, origin) in missing {
-        let error = catalog.missing(name, wanted, &unread, &mut report.speller);
-        report.add(error.at(origin.part(Part::Init)));
+        let error = catalog.missing(name, wanted, &unread, speller);
+        misfits.push((name.clone(), error.at(origin.part(Part::Init))));
     }
-    extents
+    (extents, misfits)
 }

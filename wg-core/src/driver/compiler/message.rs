@@ -38,6 +38,8 @@ pub enum Setting {
     Target(usize),
     /// A parameter in `set`.
     Set(usize),
+    /// A pattern in `skip`.
+    Skip(usize),
     /// `runner`.
     Runner,
 }

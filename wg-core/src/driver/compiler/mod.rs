@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 pub use self::expect::expectable;
 use self::message::messages;
 pub use self::message::{Message, Setting};
-pub use self::module::Port;
+pub use self::module::{Port, Test};
 use super::options::{Options, allowable};
 use super::{Accepted, Pipeline};
 use crate::checks::suite::Suite;
@@ -22,7 +22,8 @@ pub use crate::eval::{Parameter, ParameterValue};
 use crate::files::{self, Access, Format};
 use crate::graph::Graph;
 pub use crate::ide::{Glossary, Role, Scope, Term, Trace};
-use crate::source::Source;
+use crate::source::{FileId, Source};
+use crate::syntax::Text;
 pub use crate::syntax::spelling::quote;
 
 /// One macro call's graph and settings.
@@ -39,6 +40,8 @@ pub struct Request<'a> {
     pub expected: &'a [Code],
     /// Each `target`.
     pub targets: &'a [&'a str],
+    /// The setting `skip(unsupported)`.
+    pub skips_unsupported: bool,
     /// The other settings.
     pub options: &'a Options,
     /// What the paths in settings start from.
@@ -61,7 +64,7 @@ pub struct Compiled {
     pub weights_files: Vec<PathBuf>,
     /// The files whose bytes `decode` needs, in its order.
     pub embedded_files: Vec<PathBuf>,
-    /// The same for `decode_cases`.
+    /// The same for `decode_suite`.
     pub files_of_cases: Vec<PathBuf>,
     /// The parameters that Rust can have as constants.
     pub parameters: Vec<Parameter>,
@@ -95,7 +98,8 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         catalog: weights.as_ref().map(|weights| &weights.catalog),
         settings: &request.options.settings,
         access: Access { folder: Some(request.folder()), ..Access::default() },
-        sizes: &[],
+        embeds: request.options.embed,
+        skips_unsupported: request.skips_unsupported,
         trace: request.trace,
         ..Pipeline::default()
     };
@@ -106,9 +110,12 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         expect::check(request.expected, pipeline.read(source, format).as_ref().err(), sets)?;
         pipeline.is_unchecked = true;
     }
-    let Accepted { graph, mut extents, warnings, parameters, used_files, mut suite } =
+    let Accepted { graph, mut extents, warnings, parameters, used_files, mut suite, .. } =
         pipeline.read(source, format).map_err(|found| messages(found.into_iter(), sets))?;
 
+    if graph.refusal.is_some() {
+        terms.targets.clear();
+    }
     let terms = (!pipeline.is_unchecked).then_some(terms);
     let (data, list) = weights.map(|weights| (weights.data, weights.list)).unwrap_or_default();
     let embedded = Some(&data[..]).filter(|_| request.options.embed);
@@ -155,6 +162,16 @@ fn renumber<'a>(
 /// Reads a graph file. `name` is what messages call it.
 pub fn read_file(path: &Path, name: &str) -> Result<String, Box<Message>> {
     files::read_text(path, name).map_err(|error| Message::from(&error).into())
+}
+
+/// The names of the `.webnn` files in a folder, sorted. `name` is what messages call it.
+pub fn list_folder(path: &Path, name: &str) -> Result<Vec<String>, Box<Message>> {
+    files::list_graphs(path, name).map_err(|error| Message::from(&error).into())
+}
+
+/// Whether a text is a file of functions, and not a graph.
+pub fn is_library(text: &str) -> bool {
+    Text { file: FileId::MAIN, all: Source { text, name: None }.body() }.is_library()
 }
 
 /// Refuses a code that `allow` does not take.

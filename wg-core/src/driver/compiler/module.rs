@@ -4,10 +4,21 @@ use std::ops::Range;
 
 use super::{Blob, Compiled};
 use crate::checks::sizes;
+use crate::checks::suite::StoredCase;
 use crate::types::TensorType;
 
 /// An input or an output, with its type if that is known.
 pub type Port<'a> = (&'a String, Option<TensorType>);
+
+/// A test with data.
+pub struct Test<'a> {
+    /// As it is written.
+    pub name: &'a str,
+    /// Where the name is in the graph's text.
+    pub range: Range<usize>,
+    /// Under `skip(unsupported)`, why a target refuses it.
+    pub refusal: Option<&'a str>,
+}
 
 impl Compiled {
     /// The graph's name.
@@ -32,12 +43,21 @@ impl Compiled {
         sizes::conditions(&self.graph.symbols)
     }
 
-    /// The name of each test with data, and where that is in the graph's text.
-    pub fn tests(&self) -> Vec<(&str, Range<usize>)> {
-        self.suite.cases.iter().map(|case| (case.name.as_str(), case.range.clone())).collect()
+    /// The tests with data.
+    pub fn tests(&self) -> Vec<Test<'_>> {
+        let mut tests = Vec::new();
+        for StoredCase { name, range, refusal, .. } in &self.suite.cases {
+            tests.push(Test { name, range: range.clone(), refusal: refusal.as_deref() });
+        }
+        tests
     }
 
-    /// Those tests, for `decode_cases`.
+    /// Whether any has a `reference()`.
+    pub fn needs_reference(&self) -> bool {
+        self.suite.cases.iter().any(|case| !case.computed.is_empty())
+    }
+
+    /// Those tests, for `decode_suite`.
     pub fn cases_blob(&self) -> Blob {
         Blob::of_suite(&self.suite)
     }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use super::{PERIOD, Terms, tag};
-use crate::checks::weights::Extent;
+use crate::checks::suite::{Reference, Stored, StoredCase, Suite};
+use crate::checks::weights::{Extent, Extents};
 use crate::diagnostic::Code;
 use crate::graph::{Assertion, Whereabouts};
 use crate::model::{
-    Case, ConstDecl, ConstInit, DataType, Dimension, DynamicDimension, GraphJson, Node,
+    ConstDecl, ConstInit, DataType, Dimension, Draw, DynamicDimension, GraphJson, Node,
     OperandDesc, Tensor, Tolerance,
 };
 
@@ -19,17 +20,31 @@ pub fn decode(text: &str, bytes: &[u8], weights: &[&[u8]]) -> GraphJson {
     Reader { text, bytes, weights }.graph()
 }
 
-/// Builds a module's cases, in the same way.
-pub fn decode_cases(text: &str, bytes: &[u8], weights: &[&[u8]]) -> Vec<Case> {
+/// Reads a module's tests, in the same way.
+pub fn decode_suite(
+    text: &str,
+    bytes: &[u8],
+    weights: &[&[u8]],
+    reference: Option<Reference>,
+) -> Suite {
     let mut reader = Reader { text, bytes, weights };
-    let graphs = reader.list(|reader| Arc::new(reader.graph()));
-    reader.list(|reader| {
-        let (name, graph) = (reader.string(), graphs[reader.length()].clone());
-        let (inputs, expected) = (reader.named(Reader::tensor), reader.named(Reader::tensor));
-        let [ulp, atol, rtol] = [(); 3].map(|()| reader.number());
-        let tolerance = Tolerance { ulp, atol: f64::from_bits(atol), rtol: f64::from_bits(rtol) };
-        Case::new(name, graph, inputs, expected, tolerance)
-    })
+    let graphs = reader.list(|reader| (Arc::new(reader.graph()), Extents::new()));
+    let cases = reader.list(|reader| StoredCase {
+        name: reader.string(),
+        range: 0..0,
+        refusal: None,
+        graph: reader.length(),
+        inputs: reader.named(Reader::stored),
+        consts: reader.named(Reader::stored),
+        expected: reader.named(Reader::tensor),
+        computed: reader.list(Reader::string),
+        tolerance: Tolerance {
+            ulp: reader.number(),
+            atol: f64::from_bits(reader.number()),
+            rtol: f64::from_bits(reader.number()),
+        },
+    });
+    Suite { graphs, cases, without_data: 0, reference }
 }
 
 /// Reads `Blob::of_recheck`.
@@ -114,6 +129,14 @@ impl<'a> Reader<'a> {
             nodes: self.list(Self::node),
             outputs: self.named(Self::string),
         }
+    }
+
+    fn stored(&mut self) -> Stored {
+        if !self.flag() {
+            return Stored::Written(self.tensor());
+        }
+        let (ends, seed, name) = (self.tensor(), self.number(), self.string());
+        Stored::Drawn(Draw { ends, seed, name, shape: self.list(Self::length) })
     }
 
     fn tensor(&mut self) -> Tensor {

@@ -1,12 +1,14 @@
 //! Writes the compact form, in the macro.
 
+use std::collections::BTreeMap;
+
 use serde_json::{Map, Value};
 
 use super::{PERIOD, Terms, tag};
-use crate::checks::suite::{StoredCase, Suite};
+use crate::checks::suite::{Stored, StoredCase, Suite};
 use crate::checks::weights::{Extent, Extents};
 use crate::graph::{Graph, Whereabouts};
-use crate::model::{ConstInit, Dimension, GraphJson, Node, Tensors, Tolerance};
+use crate::model::{ConstInit, Dimension, GraphJson, Node, Tensor, Tolerance};
 
 /// The two literals that stand for a graph.
 #[derive(Default)]
@@ -25,16 +27,22 @@ impl Blob {
         blob
     }
 
-    pub(crate) fn of_suite(Suite { graphs, cases }: &Suite) -> Self {
+    pub(crate) fn of_suite(Suite { graphs, cases, .. }: &Suite) -> Self {
         let mut blob = Self::default();
         blob.length(graphs.len());
         graphs.iter().for_each(|(graph, embedded)| blob.graph(graph, embedded));
         blob.length(cases.len());
-        for StoredCase { name, graph, inputs, expected, tolerance, .. } in cases {
+        for StoredCase { name, graph, inputs, consts, expected, computed, tolerance, .. } in cases {
             blob.string(name);
             blob.length(*graph);
-            blob.tensors(inputs);
-            blob.tensors(expected);
+            blob.stored(inputs);
+            blob.stored(consts);
+            blob.length(expected.len());
+            for (name, tensor) in expected {
+                blob.string(name);
+                blob.tensor(tensor);
+            }
+            blob.strings(computed);
             let Tolerance { ulp, atol, rtol } = *tolerance;
             [ulp, atol.to_bits(), rtol.to_bits()].into_iter().for_each(|bits| blob.number(bits));
         }
@@ -109,15 +117,32 @@ impl Blob {
         }
     }
 
-    fn tensors(&mut self, tensors: &Tensors) {
-        self.length(tensors.len());
-        for (name, tensor) in tensors {
+    fn stored(&mut self, all: &BTreeMap<String, Stored>) {
+        self.length(all.len());
+        for (name, stored) in all {
             self.string(name);
-            self.bytes.push(tensor.data_type() as u8);
-            self.length(tensor.shape().len());
-            tensor.shape().iter().for_each(|&size| self.length(size));
-            self.data(tensor.bytes());
+            self.flag(matches!(stored, Stored::Drawn(_)));
+            match stored {
+                Stored::Written(tensor) => self.tensor(tensor),
+                Stored::Drawn(draw) => {
+                    self.tensor(&draw.ends);
+                    self.number(draw.seed);
+                    self.string(&draw.name);
+                    self.shape(&draw.shape);
+                }
+            }
         }
+    }
+
+    fn tensor(&mut self, tensor: &Tensor) {
+        self.bytes.push(tensor.data_type() as u8);
+        self.shape(tensor.shape());
+        self.data(tensor.bytes());
+    }
+
+    fn shape(&mut self, shape: &[usize]) {
+        self.length(shape.len());
+        shape.iter().for_each(|&size| self.length(size));
     }
 
     fn data(&mut self, bytes: &[u8]) {

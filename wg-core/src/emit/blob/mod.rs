@@ -10,7 +10,7 @@ mod decode;
 mod encode;
 
 pub(crate) use decode::decode_recheck;
-pub use decode::{decode, decode_cases};
+pub use decode::{decode, decode_suite};
 pub use encode::Blob;
 
 use crate::diagnostic::Code;

@@ -15,16 +15,24 @@ use crate::types::Size;
 
 /// Of all outputs, with a copy of the constants' bytes.
 pub(crate) fn of(graph: &Graph) -> Result<Plan, Diagnostics> {
-    let needed = check(graph)?;
+    let needed = check(graph, &graph.outputs)?;
     Ok(write(graph, &needed, &graph.outputs, &mut |name| data(graph.json.consts[name].clone())))
 }
 
 /// [`of`], without the copy.
 pub(crate) fn take(mut graph: Graph) -> Result<Plan, Diagnostics> {
-    let needed = check(&graph)?;
+    let needed = check(&graph, &graph.outputs)?;
     let mut constants = std::mem::take(&mut graph.json.consts);
     let mut constant = |name: &str| data(constants.remove(name).expect("each has a declaration"));
     Ok(write(&graph, &needed, &graph.outputs, &mut constant))
+}
+
+/// The constants' bytes stay in the graph. The plan has each such constant's own name for its weights.
+pub(crate) fn borrowing(graph: &Graph, needed: &Needed, outputs: &[Output]) -> Plan {
+    write(graph, needed, outputs, &mut |name| match &graph.json.consts[name] {
+        constant if matches!(constant.init, ConstInit::Scalar { .. }) => data(constant.clone()),
+        _ => Data::Weights(name.to_owned()),
+    })
 }
 
 pub(crate) fn data(constant: ConstDecl) -> Data {
@@ -53,15 +61,19 @@ pub(crate) fn is_shape(graph: &Graph, id: ValueId) -> bool {
     arguments.is_some_and(|arguments| !arguments.op.reads_elements())
 }
 
-fn check(graph: &Graph) -> Result<Needed, Diagnostics> {
-    let needed = needed(graph, &graph.outputs);
+/// What these outputs need, if a plan can have it.
+pub(crate) fn check(graph: &Graph, outputs: &[Output]) -> Result<Needed, Diagnostics> {
+    let needed = needed(graph, outputs);
     let mut report = Report::default();
     if let Some(error) = graph.value_ids().find_map(|id| dynamic_size(graph, id)) {
         report.add(error);
     }
     // The earliest is the cause of those that follow it.
     let mut nodes = (0..graph.nodes.len()).map(NodeId);
-    let is_read = Needed::by_outputs(graph);
+    let mut is_read = Needed::nothing(graph);
+    for output in outputs {
+        is_read.add(graph, output.value, &|_| false);
+    }
     // `shape` reads no element, but needs a type, which an unknown operator may hide.
     let is_called = |id: NodeId| {
         let hides = |result: ValueId| is_read.has_value(result) && graph[result].ty.is_none();
@@ -72,7 +84,7 @@ fn check(graph: &Graph) -> Result<Needed, Diagnostics> {
     {
         report.add(error);
     }
-    if graph.outputs.is_empty() {
+    if outputs.is_empty() {
         report.add(Diagnostic::new(Code::NoOutputs, "WebNN builds no graph without outputs"));
     }
     report.finish(&[], &Nowhere).map(|_| needed)

@@ -1,4 +1,4 @@
-//! Finds the files to format.
+//! Finds the `.webnn` and `.rs` files in folders.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,16 +7,11 @@ use std::process::Command;
 use serde_json::Value;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::Status;
-use crate::output::Failure;
+use crate::output::{Failure, faulty};
 
 const MANIFEST: &str = "Cargo.toml";
 
 type Files = Vec<Result<PathBuf, Failure>>;
-
-fn faulty(message: impl ToString) -> Failure {
-    Failure::Other(Status::FaultyCommand, message.to_string())
-}
 
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
