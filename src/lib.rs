@@ -80,7 +80,8 @@ macro_rules! include_wg {
 ///
 /// The module has `graph()`; `checked()`, which gives a [`Checked`] under the module's settings;
 /// `cases()`, with a [`Case`] for each `test` that has data; and `params`, with the parameters as
-/// constants. The setting `runner(path)` makes a `#[test]` of each case.
+/// constants. The setting `runner(path)` makes a `#[test]` of each case, and `skip(...)` ignores some.
+/// A path that ends in `/` gives a module for each graph in that folder.
 ///
 /// Under `inputs` and `outputs` it has a module for each, with:
 ///

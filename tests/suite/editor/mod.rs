@@ -43,6 +43,13 @@ fn main() {
 
 graphs::wg_module! {
     mod other { webnn_graph "other" v1 { inputs { b: f32[]; } nodes { c = neg(b); } outputs { c; } } }
+    mod filled {
+        webnn_graph "filled" v2 {
+            inputs { p: f32[2]; } consts { gain: f32[2]; } nodes { q = p * gain; } outputs { q; }
+            let drawn = random(-1, 1);
+            test "drawn" { inputs { _ = drawn; } consts { gain = drawn; } outputs { q = reference(); } }
+        }
+    }
     mod net {
         webnn_graph "net" v2 {
             params { N = 3; }
@@ -122,6 +129,8 @@ fn hover(editor: &mut Editor) {
     assert_hover(editor, "$0softmax(x, axis", &["`softmax(input, axis=...)`"]);
     assert_hover(editor, "mean = $0n;", &["`3`"]);
     assert_hover(editor, "relu($0a)", &["`f16[1, 3]`"]);
+    assert_hover(editor, "_ = $0drawn", &["`random(-1, 1)`"]);
+    assert_hover(editor, "$0reference()", &["reference engine"]);
     assert_hover(editor, "$0mean = c", &["Output", "`f16[]`"]);
 }
 
@@ -132,6 +141,8 @@ fn navigation(editor: &mut Editor) {
     assert_eq!(editor.definitions("{$0name}"), ["fn dense(x, $0name, out = WIDTH) {"]);
     assert_eq!(editor.definitions("y = $0softmax"), ["fn $0softmax(x) { softmax(x, axis = 1) }"]);
     assert_eq!(editor.definitions("x + enc.0/$0bias"), ["$0enc.0/bias: f32[WIDTH];"]);
+    assert_eq!(editor.definitions("gain = $0drawn"), ["let $0drawn = random(-1, 1);"]);
+    assert!(editor.definitions("$0gain = drawn")[0].contains("consts { $0gain: f32[2]; }"));
     assert_eq!(editor.definitions("reduceMean($0b)"), ["$0b = relu(a);"]);
     assert_eq!(editor.references("$0x: f32"), ["let h = $0x + enc.0/bias;"]);
     assert_eq!(editor.references("fn $0dense").len(), 2);

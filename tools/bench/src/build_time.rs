@@ -112,6 +112,15 @@ pub fn tests() -> Outcome {
         inputs { x: f32[4096, 4096]; } nodes { y = matmul(x, x); } outputs { y; }
         test \"ones\" { inputs { x = 1; } outputs { y = 4096; } }
     }";
+    let drawn = |i| {
+        format!(
+            "test \"case {i}\" {{ inputs {{ x = random(-1, 1, seed = {i}); }} outputs {{ y = reference(); }} }}\n"
+        )
+    };
+    let drawn = format!(
+        "webnn_graph \"g\" v2 {{ inputs {{ x: f32[100, 100]; }} nodes {{ y = x + x; }} outputs {{ y; }} {} }}",
+        String::from_iter((0..500).map(drawn))
+    );
     let module = |package: &str, graph: &str, repeats| {
         let module = format!("#[runner(crate::run)] pub mod net {{ {graph} }}");
         (format!("{package}::wg_module! {{ {module} }} fn main() {{}}"), repeats)
@@ -124,11 +133,13 @@ pub fn tests() -> Outcome {
         module("released", &transformer::text(1000), 8),
         module("webnn_wg", product, 1),
         module("released", product, 1),
+        module("webnn_wg", &drawn, 2),
     ];
-    let [few, many, many_before, none, none_before, large, large_before] =
+    let [few, many, many_before, none, none_before, large, large_before, drawn] =
         added(&Crate::user()?, &programs)?;
     as_long("`cargo check`, a module of 500 tests", many, "50 tests", few);
     as_long("The same", many, RELEASE, many_before);
+    as_long("500 drawn tests of 10,000 elements", drawn, "500 written tests", many);
     as_long("A module of 1,000 nodes and no test", none, RELEASE, none_before);
     as_long("One test of a 4096 x 4096 `matmul`", large, RELEASE, large_before);
     Ok(())

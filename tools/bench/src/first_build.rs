@@ -42,8 +42,13 @@ fn cores_beside_usual_crates(name: &str, dependency: &str) -> Outcome<f64> {
 
 pub fn against_peers() -> Outcome {
     let (dependency, released) = (working_tree("webnn_wg"), release("webnn_wg"));
-    let (user, ours) = built("cold", &dependency, "PROTOC=/nonexistent cargo build")?;
-    let (old_user, before) = built("cold-before", &released, "cargo build")?;
+    let (mut rounds, mut crates) = ([[0.0; 2]; ROUNDS], None);
+    for round in &mut rounds {
+        let (user, ours) = built("cold", &dependency, "PROTOC=/nonexistent cargo build")?;
+        let (old_user, before) = built("cold-before", &released, "cargo build")?;
+        (*round, crates) = ([ours, before], Some((user, old_user)));
+    }
+    let ([ours, before], (user, old_user)) = (table::medians(&rounds), crates.ok_or("no round")?);
     let (_, peer) = built("cold-peer", "webnn-graph = \"=0.3.0\"", "cargo build")?;
     as_long("Debug build", ours, "webnn-graph 0.3.0", peer);
     as_long("The same", ours, RELEASE, before);

@@ -207,7 +207,7 @@ impl Pipeline<'_> {
         }
         targets::warn_of_dynamic_sizes(graph, &self.targets, report);
         // The other targets judge the graph as it is rewritten.
-        if self.targets.iter().any(Target::is_rustnn) {
+        if self.rewrites() {
             passes::rustnn::adapt(graph, report);
         }
         targets::check(graph, &self.targets, report);
@@ -265,6 +265,10 @@ impl Stages for Pipeline<'_> {
 
     fn catalog(&self) -> Option<&Catalog> {
         self.catalog
+    }
+
+    fn rewrites(&self) -> bool {
+        self.targets.iter().any(Target::is_rustnn)
     }
 
     fn embeds(&self) -> bool {

@@ -62,7 +62,8 @@ impl Evaluator<'_> {
     pub(super) fn fresh_name(&mut self, stem: String) -> String {
         // Each round of a loop has stems of its own. Of one that gave one name, the graph says as much.
         if self.namer.counters.len() > MANY_COUNTERS + 2 * self.namer.kept {
-            let is_taken = |stem: &str| !matches!(self.builder.find(&format!("{stem}__1")), Lookup::Unknown);
+            let is_taken =
+                |stem: &str| !matches!(self.builder.find(&format!("{stem}__1")), Lookup::Unknown);
             self.namer.counters.retain(|stem, counter| *counter > 1 || !is_taken(stem));
             self.namer.kept = self.namer.counters.len();
         }
