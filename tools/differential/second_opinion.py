@@ -12,7 +12,7 @@ from reference import OPERATORS
 from tensors import FLOATS, from_bytes, narrow, saturate
 
 # The specification casts these to the type of the operands.
-CAST = {
+CAST: dict[str, dict[str, float | str]] = {
     "elu": {"alpha": 1},
     "leakyRelu": {"alpha": 0.01},
     "hardSigmoid": {"alpha": 0.2, "beta": 0.5},
@@ -39,8 +39,7 @@ def array(tensor: dict[str, Any]) -> NDArray[Any]:
 def compute(call: dict[str, Any]) -> list[NDArray[Any]]:
     op, values = call["op"], call["values"]
     source, dtype = values[call["operands"][0]]["dtype"], values[call["results"][0]]["dtype"]
-    given: dict[str, Any] = call["options"]
-    options = {key: value for key, value in given.items() if value is not None and key != "label"}
+    options = {key: value for key, value in call["options"].items() if value is not None and key != "label"}
     options |= {key: array(values[value["operand"]]) for key, value in options.items() if isinstance(value, dict)}
     for key, default in CAST.get(op, {}).items():
         number = options.get(key, default)

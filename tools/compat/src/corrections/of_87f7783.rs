@@ -5,6 +5,8 @@ use release_87f7783::check;
 use super::Correction;
 use crate::difference::Difference;
 
+const FOUND_LET: &str = "`use` or `test`, found `let`";
+
 pub const CORRECTIONS: &[Correction] = &[
     Correction {
         reason: "the release panicked",
@@ -49,6 +51,13 @@ pub const CORRECTIONS: &[Correction] = &[
                 && sample.text.contains("const ")
                 && has_clash()
                 && current::check(&sample.text).is_ok()
+        },
+    },
+    Correction {
+        reason: "a `let` at graph level was a syntax error",
+        explains: |difference, sample, _| {
+            matches!(difference, Difference::Accepted(_) | Difference::LostError { .. })
+                && check(&sample.text).is_err_and(|found| found.to_string().contains(FOUND_LET))
         },
     },
     Correction {
