@@ -43,6 +43,12 @@ pub const CORRECTIONS: &[Correction] = &[
     Correction {
         reason: "a value named like the weights of a `const` was defined twice",
         explains: |difference, sample, _| {
+            if let Difference::LostError { error, .. } = difference
+                && let Some(name) = error.shown.split('`').nth(1)
+                && error.code == "duplicate_name"
+            {
+                return sample.text.replace(' ', "").contains(&format!("@weights(\"{name}\")"));
+            }
             let has_clash = || match check(&sample.text) {
                 Err(found) => found.errors().all(|error| error.code() == "duplicate_name"),
                 Ok(_) => false,
@@ -78,10 +84,16 @@ pub const CORRECTIONS: &[Correction] = &[
     Correction {
         reason: "a test's `params` did not see those before them",
         explains: |difference, sample, _| {
-            let test = sample.text.split_once("test \"");
-            matches!(difference, Difference::Accepted(_))
-                && test.is_some_and(|(_, rest)| rest.contains("params"))
+            let tests = sample.text.split("test \"").skip(1);
+            let mut blocks =
+                tests.filter_map(|test| test.split_once("params")?.1.split("inputs").next());
+            matches!(difference, Difference::Accepted(_) | Difference::Field { key: "cases", .. })
+                && blocks.any(|block| block.matches(';').count() > 1)
         },
+    },
+    Correction {
+        reason: "a syntax error had an echo, which no `expect` can have rested on",
+        explains: |difference, _, _| matches!(difference, Difference::LostError { new, .. } if new.errors.iter().any(|it| it.code == "syntax")),
     },
 ];
 
