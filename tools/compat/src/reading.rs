@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde_json::{Value, json};
@@ -137,6 +138,14 @@ fn without_panic<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refu
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(panic)
 }
 
+/// As JSON, each byte would take 32.
+fn abridged(bytes: &[u8]) -> Value {
+    match bytes.len() {
+        ..=1024 => bytes.into(),
+        _ => BuildHasherDefault::<DefaultHasher>::default().hash_one(bytes).into(),
+    }
+}
+
 /// Defines `read` and `print` with the crate `$version`, given `configure` and `details`.
 macro_rules! reader {
     ($version:ident) => {
@@ -223,7 +232,7 @@ macro_rules! full_reader {
         fn details(checked: &Checked) -> Option<Details> {
             let tensors = |all: &$version::Tensors| {
                 Value::from_iter(all.iter().map(|(name, tensor)| {
-                    json!([name, tensor.data_type(), tensor.shape(), tensor.bytes()])
+                    json!([name, tensor.data_type(), tensor.shape(), abridged(tensor.bytes())])
                 }))
             };
             let cases = Value::from_iter(checked.cases().iter().map(|case| {

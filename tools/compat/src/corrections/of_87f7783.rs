@@ -92,6 +92,21 @@ pub const CORRECTIONS: &[Correction] = &[
         },
     },
     Correction {
+        reason: "a variable elsewhere of the same name decided between `unknown_name` and `use_before_definition`",
+        explains: |difference, sample, _| {
+            let Difference::LostError { error, new } = difference else { return false };
+            let name = |shown: &str| shown.split('`').nth(1).map(str::to_owned);
+            let is_about_a_name =
+                |code: &str| ["unknown_name", "use_before_definition"].contains(&code);
+            is_about_a_name(&error.code)
+                && new
+                    .errors
+                    .iter()
+                    .any(|it| is_about_a_name(&it.code) && name(&it.shown) == name(&error.shown))
+                && name(&error.shown).is_some_and(|name| has_variable(&sample.text, &name))
+        },
+    },
+    Correction {
         reason: "a syntax error had an echo, which no `expect` can have rested on",
         explains: |difference, _, _| matches!(difference, Difference::LostError { new, .. } if new.errors.iter().any(|it| it.code == "syntax")),
     },
@@ -112,6 +127,11 @@ fn assigns_among_entries(text: &str) -> bool {
         let targets = Vec::from_iter(items.iter().filter_map(target));
         targets.iter().any(|name| targets.contains(&format!("let {name}")))
     })
+}
+
+fn has_variable(text: &str, name: &str) -> bool {
+    let text = text.replace(' ', "");
+    ["let", "let[", "const"].iter().any(|keyword| text.contains(&format!("{keyword}{name}")))
 }
 
 fn warns(difference: &Difference, code: &str) -> bool {
