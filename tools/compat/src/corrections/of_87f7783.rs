@@ -67,6 +67,19 @@ pub const CORRECTIONS: &[Correction] = &[
         },
     },
     Correction {
+        reason: "a test had no `random`, `reference()`, `consts` or `_`",
+        explains: |difference, _, _| {
+            let old = match difference {
+                Difference::Accepted(old) => &old.shown,
+                Difference::LostError { error, .. } => &error.shown,
+                _ => return false,
+            };
+            ["operator `random`", "operator `reference`", "a test has only `params`", "put `_`"]
+                .iter()
+                .any(|words| old.contains(words))
+        },
+    },
+    Correction {
         reason: "a division such as `x/255.` or `v/scale` was refused for its spelling",
         explains: |difference, sample, _| {
             accepts_despite(difference, &["syntax", "unknown_name"]) && sample.text.contains('/')
