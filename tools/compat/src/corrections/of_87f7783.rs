@@ -74,9 +74,15 @@ pub const CORRECTIONS: &[Correction] = &[
                 Difference::LostError { error, .. } => &error.shown,
                 _ => return false,
             };
-            ["operator `random`", "operator `reference`", "a test has only `params`", "put `_`"]
+            ["= random(", "= reference()", "a test has only `params`", "put `_`"]
                 .iter()
                 .any(|words| old.contains(words))
+        },
+    },
+    Correction {
+        reason: "a tensor could not be compared with `null`",
+        explains: |difference, sample, _| {
+            accepts_despite(difference, &["invalid_expression"]) && sample.text.contains("= null")
         },
     },
     Correction {
