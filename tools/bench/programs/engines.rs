@@ -23,7 +23,8 @@ fn chain(nodes: usize, runs: usize) {
          nodes {{ {} }} outputs {{ y = v{nodes}; }} }}",
         String::from_iter(links)
     );
-    let graph = check(&text).unwrap().into_graph();
+    // A copy lies together in memory, as a macro's graph does, and not among what checking freed.
+    let graph = check(&text).unwrap().graph().clone();
     let inputs: Tensors = [("v0".into(), Tensor::new(&[4], &[0.0_f32; 4]).unwrap())].into();
     for _ in 0..runs {
         assert_eq!(reference::run(&graph, &inputs).unwrap()["y"].to_f64()[0], (nodes / 2) as f64);

@@ -30,10 +30,11 @@ pub(crate) fn build(draft: Draft, mode: Mode, report: Report, items: &mut dyn Pr
     let node_item =
         |(index, node): (usize, &Node)| items.origin(Item::Node(index, node.id.clone()));
     let origins = Vec::from_iter(graph.nodes.iter().enumerate().map(node_item));
-    let (nodes, hints) = (&graph.nodes, &hints);
+    let (nodes, hints) = (graph.nodes.into_iter(), &hints);
     let mut adder = Adder { builder, nodes, origins, hints, results: OnceCell::new() };
-    for (index, node) in nodes.iter().enumerate() {
-        adder.node(index, items.naming(&node.id));
+    while let Some(node) = adder.nodes.next() {
+        let naming = items.naming(&node.id);
+        adder.node(node, naming);
     }
     for (name, value) in graph.outputs {
         let origin = items.origin(Item::Output(name.clone()));
@@ -47,16 +48,17 @@ pub(crate) fn build(draft: Draft, mode: Mode, report: Report, items: &mut dyn Pr
 
 struct Adder<'a> {
     builder: Builder,
-    nodes: &'a [Node],
+    /// Those that are still to come.
+    nodes: std::vec::IntoIter<Node>,
     origins: Vec<Origin>,
     hints: &'a Hints,
-    /// Where each node's results are first defined.
-    results: OnceCell<HashMap<&'a str, Place>>,
+    /// Where the results of the nodes that were still to come are first defined.
+    results: OnceCell<HashMap<String, Place>>,
 }
 
 impl Adder<'_> {
-    fn node(&mut self, index: usize, naming: Naming) {
-        let (node, origin) = (&self.nodes[index], self.origins[index]);
+    fn node(&mut self, node: Node, naming: Naming) {
+        let origin = self.origins[self.origins.len() - self.nodes.len() - 1];
         let op = ops::find(&node.op);
         let positional =
             node.inputs.iter().enumerate().map(|(at, name)| (Part::Operand(at), &**name));
@@ -67,14 +69,15 @@ impl Adder<'_> {
         });
         let named = Vec::from_iter(named.map(|(key, name)| (Part::Value(key), name)));
         let uses = Vec::from_iter(positional.chain(named).map(|(part, name)| Use {
-            value: self.find(name, op, origin.part(part)),
+            value: self.find(name, Some((&node, op)), origin.part(part)),
             part,
             label: None,
         }));
-        let call =
-            self.builder.check_call(node.clone(), op, &uses, Some(node.results().len()), origin);
-        let results = self.builder.add_node(call, naming).zip(node.results());
-        for (result, (id, name)) in results.enumerate() {
+        let names = Some(node.results().len());
+        let asserted =
+            if self.hints.assertions.is_empty() { Vec::new() } else { node.results().to_vec() };
+        let call = self.builder.check_call(node, op, &uses, names, origin);
+        for (result, (id, name)) in self.builder.add_node(call, naming).zip(&asserted).enumerate() {
             if let Some(assertion) = self.hints.assertions.get(name) {
                 let place = origin.part(Part::Assertion(result));
                 self.builder.assert_type(id, name, assertion.clone(), place);
@@ -82,11 +85,18 @@ impl Adder<'_> {
         }
     }
 
-    fn find(&mut self, name: &str, op: Option<&ops::Op>, place: Place) -> Option<ValueId> {
+    /// `reader` is the node that has the name, with its operator.
+    fn find(
+        &mut self,
+        name: &str,
+        reader: Option<(&Node, Option<&ops::Op>)>,
+        place: Place,
+    ) -> Option<ValueId> {
+        let (node, op) = reader.map_or((None, None), |(node, op)| (Some(node), op));
         let error = match self.builder.find(name) {
             Lookup::Found(id) => return Some(id),
             Lookup::Refused => return None,
-            Lookup::Unknown => match self.result_named(name) {
+            Lookup::Unknown => match self.result_named(name, node) {
                 Some(definition) => unknown_operand::used_before_definition(name, definition),
                 None => {
                     let error = self.builder.unknown_name(name, &[]);
@@ -98,12 +108,15 @@ impl Adder<'_> {
         None
     }
 
-    fn result_named(&self, name: &str) -> Option<Place> {
+    fn result_named(&self, name: &str, current: Option<&Node>) -> Option<Place> {
         let results = self.results.get_or_init(|| {
             let mut results = HashMap::new();
-            for (node, origin) in self.nodes.iter().zip(&self.origins) {
+            let first = self.origins.len() - self.nodes.len() - usize::from(current.is_some());
+            for (node, origin) in
+                current.into_iter().chain(self.nodes.as_slice()).zip(&self.origins[first..])
+            {
                 for (index, name) in node.results().iter().enumerate() {
-                    results.entry(name.as_str()).or_insert(origin.part(Part::Result(index)));
+                    results.entry(name.clone()).or_insert(origin.part(Part::Result(index)));
                 }
             }
             results
