@@ -10,6 +10,7 @@ mod error;
 #[expect(missing_docs)]
 pub mod number;
 pub mod plan;
+mod sort;
 #[expect(missing_docs)]
 pub mod source;
 mod tensor;
@@ -17,4 +18,5 @@ mod tensor;
 pub use data_type::{DataType, element_count};
 pub use error::{Error, ErrorKind};
 pub use plan::{Argument, Call, Plan, Value};
+pub use sort::{sort, sort_by};
 pub use tensor::{Element, Tensor, Tensors};

@@ -61,6 +61,6 @@ fn reach(neighbours: &[Vec<usize>], start: usize, depth: Option<usize>) -> Optio
         }
     }
     let mut reached = Vec::from_iter(reached);
-    reached.sort_unstable();
+    wg_runtime::sort(&mut reached);
     Some(reached)
 }

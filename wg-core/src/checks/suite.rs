@@ -2,7 +2,6 @@
 //! case is asked for.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -33,8 +32,9 @@ pub(crate) struct StoredCase {
     /// Where the name is in the graph's text.
     pub range: Range<usize>,
     pub graph: usize,
-    pub inputs: BTreeMap<String, Stored>,
-    pub consts: BTreeMap<String, Stored>,
+    /// These are sorted by name, as is `computed`.
+    pub inputs: Vec<(String, Stored)>,
+    pub consts: Vec<(String, Stored)>,
     pub expected: Tensors,
     /// The outputs that are `reference()`.
     pub computed: Vec<String>,
@@ -54,6 +54,12 @@ impl Stored {
             Self::Written(tensor) => Cow::Borrowed(tensor),
             Self::Drawn(draw) => Cow::Owned(draw.tensor()),
         }
+    }
+}
+
+impl StoredCase {
+    pub(crate) fn fills(&self, constant: &str) -> bool {
+        self.consts.binary_search_by(|(name, _)| name.as_str().cmp(constant)).is_ok()
     }
 }
 
@@ -78,7 +84,9 @@ impl Suite {
         }
         let (mut expected, mut uncomputed) = (stored.expected.clone(), Vec::new());
         match self.compute(&graph, &inputs, computed) {
-            Ok(mut outputs) => expected.append(&mut outputs),
+            Ok(outputs) => {
+                outputs.into_iter().for_each(|(name, tensor)| _ = expected.insert(name, tensor))
+            }
             Err(why) => {
                 computed.iter().for_each(|name| uncomputed.push((name.clone(), why.to_string())))
             }
@@ -100,7 +108,9 @@ impl Suite {
         // The other outputs may need what the reference lacks.
         let mut graph = Cow::Borrowed(graph);
         if names.len() < graph.outputs.len() {
-            graph.to_mut().outputs.retain(|name, _| names.binary_search(name).is_ok());
+            let GraphJson { outputs, .. } = graph.to_mut();
+            let all = std::mem::take(outputs);
+            names.iter().for_each(|name| _ = outputs.insert(name.clone(), all[name].clone()));
         }
         self.reference.expect("a suite with `reference()` is given it")(&graph, inputs)
     }

@@ -24,7 +24,8 @@ pub(crate) fn draw(graph: &Graph) -> String {
     let mut declared =
         Vec::from_iter(graph.value_ids().filter(|&id| graph[id].producer().is_none()));
     let is_constant = |id: ValueId| graph[id].definition == Definition::Constant;
-    declared.sort_by_key(|&id| (is_constant(id), &graph[id].name));
+    let key = |id| (is_constant(id), &graph[id].name);
+    wg_runtime::sort_by(&mut declared, &|&a, &b| key(a).cmp(&key(b)));
     for id in declared {
         let style = if is_constant(id) { CONSTANT } else { INPUT };
         drawing.sources[id.0] = drawing.shape(&[&graph[id].name], style);
@@ -42,7 +43,7 @@ pub(crate) fn draw(graph: &Graph) -> String {
         typed.results().for_each(|id| drawing.sources[id.0] = shape);
     }
     let mut outputs = Vec::from_iter(&graph.outputs);
-    outputs.sort_by_key(|output| &output.name);
+    wg_runtime::sort_by(&mut outputs, &|a, b| a.name.cmp(&b.name));
     for output in outputs {
         let shape = drawing.shape(&[&output.name], OUTPUT);
         drawing.edge(output.value, shape, None);

@@ -121,7 +121,7 @@ fn node(node: &Node) -> Printed {
 /// Another crate in the build may have switched serde_json to insertion order.
 fn sorted(map: &serde_json::Map<String, Value>) -> impl Iterator<Item = (&String, &Value)> {
     let mut entries = Vec::from_iter(map);
-    entries.sort_by_key(|(key, _)| *key);
+    wg_runtime::sort_by(&mut entries, &|a, b| a.0.cmp(b.0));
     entries.into_iter()
 }
 

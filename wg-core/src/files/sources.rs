@@ -1,7 +1,6 @@
 //! The texts that one graph is read from: its own, its settings, and the files that it uses.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use super::text::{cannot_open, read_text};
@@ -33,7 +32,7 @@ pub(crate) struct Sources<'a> {
     /// Trees borrow from the texts while more are read, so each has a slot that never moves.
     used: OnceCell<Box<[OnceCell<Used>]>>,
     /// Those that `@tensors` has named.
-    pub data_files: RefCell<BTreeSet<PathBuf>>,
+    pub data_files: RefCell<Vec<PathBuf>>,
 }
 
 struct Used {

@@ -98,6 +98,6 @@ pub(crate) fn list_graphs(folder: &Path, name: &str) -> Result<Vec<String>, Diag
             names.push(file);
         }
     }
-    names.sort();
+    wg_runtime::sort(&mut names);
     Ok(names)
 }

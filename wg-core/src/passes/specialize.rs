@@ -98,7 +98,8 @@ fn check_given<'a>(
     graph: &mut GraphJson,
 ) -> Result<BTreeMap<&'a str, u32>, Diagnostics> {
     let names = symbols.all_names();
-    let mut maxima = BTreeMap::from_iter(names.map(|n| (n.symbol.name().to_owned(), n.max())));
+    let mut maxima = BTreeMap::new();
+    maxima.extend(names.map(|name| (name.symbol.name().to_owned(), name.max())));
     // The checker does not read the options of an unknown operator.
     for size in option_items(graph).filter_map(|item| DynamicDimension::from_value(item)) {
         maxima.entry(size.name).or_insert(size.max_size);

@@ -85,7 +85,7 @@ impl<'a> Cut<'a> {
             }
         }
         let mut symbols = whole.symbols.clone();
-        values.sort_by_key(|id| &whole[*id].name);
+        wg_runtime::sort_by(&mut values, &|&a, &b| whole[a].name.cmp(&whole[b].name));
         for id in values {
             let name = &*whole[id].name;
             if self.is_cut[id.0] || whole[id].definition == Definition::Input {

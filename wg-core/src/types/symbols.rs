@@ -133,7 +133,7 @@ impl Symbols {
     /// Ties each new name that reads as a formula to what that comes to.
     pub(crate) fn read_formulas(&mut self) {
         // A formula can only contain shorter ones.
-        self.unread.sort_by_key(|symbol| symbol.name().len());
+        wg_runtime::sort_by(&mut self.unread, &|a, b| a.name().len().cmp(&b.name().len()));
         for symbol in std::mem::take(&mut self.unread) {
             let known = |name: &str| Some(self.resolve(&self.find(name)?.size));
             let Some(size) = Size::from_formula(symbol.name(), &known) else { continue };

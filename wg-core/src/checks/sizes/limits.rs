@@ -63,7 +63,9 @@ impl Judge<'_> {
     fn ceiling(&mut self, group: &Group, needs: &[&Need], variable: usize, largest: i128) {
         let more = Condition::at_most(&Size::Fixed(largest + 1), &group.variable(variable));
         let mut culprits = self.culprits(group, needs, more);
-        culprits.sort_by_key(|need| !need.condition.is_ceiling());
+        wg_runtime::sort_by(&mut culprits, &|a, b| {
+            b.condition.is_ceiling().cmp(&a.condition.is_ceiling())
+        });
         let symbol = &group.symbols[variable];
         let (name, max) = (Quoted(symbol.name()), symbol.bounds().most);
         let summary = format!("{name} can be at most {largest}, though its maximum is {max}");

@@ -67,7 +67,7 @@ impl<'a> Names<'a> {
     pub(super) fn judge_the_rest(&self, report: &mut Report) {
         let has_choice = |symbol: &&Symbol| self.is_all_known && symbol.bounds().most > 1;
         let mut rest = Vec::from_iter(self.undeclared.keys().copied().filter(has_choice));
-        rest.sort();
+        wg_runtime::sort(&mut rest);
         rest.into_iter().for_each(|symbol| self.warn_undetermined(symbol, report));
     }
 

@@ -1,7 +1,5 @@
 //! How messages speak of needs.
 
-use std::collections::BTreeSet;
-
 use crate::diagnostic::{Diagnostic, Quoted, clip};
 use crate::types::{Cause, Need, Symbol};
 
@@ -33,7 +31,9 @@ pub(super) fn explained(diagnostic: Diagnostic, needs: &[&Need]) -> Diagnostic {
 /// "the declared ranges are 1 <= m <= 4, 1 <= n <= 8".
 pub(super) fn ranges<'a>(symbols: impl IntoIterator<Item = &'a Symbol>) -> String {
     const SHOWN: usize = 8;
-    let named = BTreeSet::from_iter(symbols.into_iter().filter(|symbol| !symbol.name().is_empty()));
+    let mut named = Vec::from_iter(symbols.into_iter().filter(|symbol| !symbol.name().is_empty()));
+    wg_runtime::sort(&mut named);
+    named.dedup();
     let range =
         |symbol: &&Symbol| format!("1 <= {} <= {}", clip(symbol.name()), symbol.bounds().most);
     let shown = Vec::from_iter(named.iter().take(SHOWN).map(range));

@@ -79,7 +79,7 @@ impl Listing {
     pub(super) fn ranges(&self) -> Vec<(&Range<u64>, &str)> {
         let ranges = self.tensors.iter().map(|(name, entry)| (&entry.bytes, name.as_str()));
         let mut ranges = Vec::from_iter(ranges);
-        ranges.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
+        wg_runtime::sort_by(&mut ranges, &|(a, _), (b, _)| (a.start, a.end).cmp(&(b.start, b.end)));
         ranges
     }
 

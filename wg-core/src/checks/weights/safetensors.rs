@@ -18,6 +18,8 @@ use crate::model::DataType;
 /// The format's own limit.
 const MAX_HEADER_BYTES: u64 = 100_000_000;
 
+const METADATA: &str = "__metadata__";
+
 /// The format's data types, by the bits of an element.
 const DTYPES: [(u64, &[&str]); 6] = [
     (4, &["F4"]),
@@ -49,10 +51,10 @@ pub(crate) fn read(mut file: impl Read, length: u64, name: &str) -> Result<Listi
         |error: &dyn ToString| format!("its header is invalid: {}", clip(&error.to_string()));
     let mut header = String::new();
     file.take(header_length).read_to_string(&mut header).map_err(|error| unreadable(&error))?;
-    let mut fields: BTreeMap<String, &RawValue> =
+    let fields: BTreeMap<String, &RawValue> =
         json::read(&header).map_err(|error| unreadable(&error))?;
 
-    let metadata = fields.remove("__metadata__").map_or("null", RawValue::get);
+    let metadata = fields.get(METADATA).map_or("null", |raw| raw.get());
     let metadata: Option<BTreeMap<String, String>> =
         json::read(metadata).map_err(|error| unreadable(&error))?;
     let is_marked =
@@ -60,6 +62,9 @@ pub(crate) fn read(mut file: impl Read, length: u64, name: &str) -> Result<Listi
     let (mut tensors, mut odd_type) = (BTreeMap::new(), None);
     let data_start = 8 + header_length;
     for (key, raw) in fields {
+        if key == METADATA {
+            continue;
+        }
         let about = |why| format!("{}: {why}", Quoted(&key));
         let tensor = serde_json::from_str(raw.get()).map_err(|error| about(unreadable(&error)))?;
         odd_type = odd_type.or_else(|| type_fault(&key, &tensor));

@@ -34,8 +34,8 @@ pub fn decode_suite(
         range: 0..0,
         refusal: None,
         graph: reader.length(),
-        inputs: reader.named(Reader::stored),
-        consts: reader.named(Reader::stored),
+        inputs: reader.list(|reader| (reader.string(), reader.stored())),
+        consts: reader.list(|reader| (reader.string(), reader.stored())),
         expected: reader.named(Reader::tensor),
         computed: reader.list(Reader::string),
         tolerance: Tolerance {
@@ -55,7 +55,8 @@ pub(crate) fn decode_recheck(
     let mut reader = Reader { text, bytes, weights: &[] };
     let allowed = reader.list(|reader| Code::ALL[reader.length()]);
     let targets = reader.list(|reader| (reader.string(), reader.flag().then(|| reader.string())));
-    let assertions = reader.named(Reader::assertion).into_iter().collect();
+    let assertions =
+        reader.list(|reader| (reader.string(), reader.assertion())).into_iter().collect();
     (Terms { allowed, targets }, assertions, reader.named(Reader::whereabouts))
 }
 
@@ -111,7 +112,12 @@ impl<'a> Reader<'a> {
     }
 
     fn named<T>(&mut self, item: impl Fn(&mut Self) -> T) -> BTreeMap<String, T> {
-        (0..self.length()).map(|_| (self.string(), item(self))).collect()
+        // Collecting would bring a copy of the sort for each type.
+        let mut named = BTreeMap::new();
+        for _ in 0..self.length() {
+            named.insert(self.string(), item(self));
+        }
+        named
     }
 
     fn data_type(&mut self) -> DataType {

@@ -1,7 +1,5 @@
 //! Writes the compact form, in the macro.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Map, Value};
 
 use super::{PERIOD, Terms, tag};
@@ -117,7 +115,7 @@ impl Blob {
         }
     }
 
-    fn stored(&mut self, all: &BTreeMap<String, Stored>) {
+    fn stored(&mut self, all: &[(String, Stored)]) {
         self.length(all.len());
         for (name, stored) in all {
             self.string(name);

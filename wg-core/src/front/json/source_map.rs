@@ -29,7 +29,7 @@ impl<'a> Part<'a> {
     }
 
     /// Empty unless this is an object.
-    fn fields(self) -> BTreeMap<String, Self> {
+    fn fields(self) -> HashMap<String, Self> {
         let raw: BTreeMap<String, &RawValue> =
             serde_json::from_str(&self.text[self.span.range()]).unwrap_or_default();
         let fields = raw.into_iter();

@@ -34,7 +34,7 @@ pub(super) const OPS: &[Op] = &[
         .stands_for(StandsFor::Call("reshape"))
         .result(|call| {
             let (mut shape, mut axes) = (call.input().shape().to_vec(), call.ints("axes").to_vec());
-            axes.sort_unstable();
+            wg_runtime::sort(&mut axes);
             for axis in axes {
                 shape.insert(axis as usize, Size::ONE);
             }

@@ -80,7 +80,7 @@ pub(super) fn last_running_sum(w: &mut Writer, call: &Call) -> Rewritten {
         _ => input.clone(),
     };
     let mut axes = call.axes("axes");
-    axes.sort_unstable();
+    wg_runtime::sort(&mut axes);
     // From the last axis on, so that dropping one leaves the others where they are.
     for axis in axes.into_iter().rev() {
         let shape: &[_] = if call.flag("keepDimensions") { &[1] } else { &[] };

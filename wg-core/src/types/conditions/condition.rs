@@ -47,7 +47,7 @@ impl Condition {
     pub(crate) fn symbols(&self) -> Vec<&Symbol> {
         let mut symbols = Vec::new();
         self.visit(&mut |size| size.visit_symbols(&mut |symbol| symbols.push(symbol)));
-        symbols.sort();
+        wg_runtime::sort(&mut symbols);
         symbols.dedup();
         symbols
     }

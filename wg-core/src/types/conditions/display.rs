@@ -54,7 +54,7 @@ pub(crate) fn summary(conditions: &[Condition]) -> Vec<String> {
     let fuel = &mut Fuel::for_conditions(distinct.iter().copied());
     let groups = Group::split(&distinct).into_iter();
     let mut kept = Vec::from_iter(groups.flat_map(|group| group.essential_members(fuel)));
-    kept.sort_unstable();
+    wg_runtime::sort(&mut kept);
     kept.into_iter().map(|member| distinct[member].to_string()).collect()
 }
 

@@ -119,7 +119,7 @@ impl Size {
             _ => std::slice::from_ref(size),
         });
         let mut choices: Vec<_> = choices.cloned().collect();
-        choices.sort();
+        wg_runtime::sort(&mut choices);
         choices.dedup();
         if choices.len() == 1 { self.clone() } else { Atom::Largest(choices).into() }
     }

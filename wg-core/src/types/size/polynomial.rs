@@ -107,7 +107,7 @@ impl From<Atom> for Size {
 
 impl Size {
     pub(in crate::types) fn from_terms(mut terms: Vec<Term>, constant: i128) -> Self {
-        terms.sort();
+        wg_runtime::sort(&mut terms);
         terms.dedup_by(|later, earlier| {
             let is_alike = later.atoms == earlier.atoms;
             if is_alike {
@@ -250,7 +250,7 @@ pub(super) fn product(a: &Size, b: &Size) -> Size {
     for left in a_terms {
         for mut term in scaled(b_terms, left.factor) {
             term.atoms.extend_from_slice(&left.atoms);
-            term.atoms.sort();
+            wg_runtime::sort(&mut term.atoms);
             terms.push(term);
         }
     }

@@ -67,7 +67,7 @@ fn atom_rows(rows: &[Size]) -> Vec<Size> {
             _ => {}
         });
     }
-    added.sort();
+    wg_runtime::sort(&mut added);
     added.dedup();
     added
 }

@@ -95,6 +95,8 @@ fn with_remainder(case: &Case, variable: usize, divisor: i128, remainder: i128) 
     let Bounds { least, most } = case.ranges[variable];
     let quotients = Bounds::new(least - remainder + divisor - 1, most - remainder);
     let quotient = part.new_variable(quotients.floor_div(divisor));
-    part.replace(BTreeMap::from([(variable, quotient * divisor + remainder)]));
+    let mut sizes = BTreeMap::new();
+    sizes.insert(variable, quotient * divisor + remainder);
+    part.replace(sizes);
     part
 }
