@@ -48,7 +48,8 @@ impl Emit {
         let text = match (self.form, &self.files[..]) {
             (Form::Page, _) => {
                 let mut page = Page::default();
-                let (title, without_data) = self.each_test(&mut |replay| page.add(replay))?;
+                let (title, without_data) =
+                    self.each_test(&mut |replay| page.add(replay, self.settings.allowances()))?;
                 page.finish(title, without_data)
             }
             (Form::Wpt, _) => {

@@ -1,9 +1,9 @@
 //! A test's calls as JSON, for a program in another language to make.
 
 use serde_json::{Map, Value as Json, json};
-use wg_core::command::{Quoted, tolerance};
+use wg_core::command::{Number, Quoted, tolerance};
 use wg_core::run::{Argument, Call, Plan, Value};
-use wg_core::{Case, Options, Tensors};
+use wg_core::{Case, GraphJson, Options};
 
 use crate::Status;
 use crate::output::{Failure, faulty};
@@ -13,8 +13,8 @@ pub struct Replay {
     pub case: Case,
     /// For the outputs that the test gives. Every constant has bytes.
     pub plan: Plan,
-    /// Whether Chromium is known to lose the tab over it.
-    pub crashes_chromium: bool,
+    /// What the plan was made from.
+    graph: GraphJson,
 }
 
 impl Replay {
@@ -34,19 +34,19 @@ impl Replay {
                 "the test {test} has no data for the constant {constant}: pass `--weights`, or give it `consts`"
             )));
         }
-        let crashes_chromium = plan.calls().any(|call| call.operator() == "quantizeLinear")
-            && (graph.check_with(&options.clone().target("chromium-158-litert")))
-                .is_err_and(|found| found.errors().any(|error| error.message().contains("crash")));
-        Ok(Self { name, case, plan, crashes_chromium })
+        Ok(Self { name, case, plan, graph })
     }
 
-    pub fn inputs(&self) -> &Tensors {
-        self.case.inputs()
+    /// Whether Chromium is known to lose the tab over it. `options` are as for [`new`](Self::new).
+    pub fn crashes_chromium(&self, options: Options) -> bool {
+        self.plan.calls().any(|call| call.operator() == "quantizeLinear")
+            && (self.graph.check_with(&options.target("chromium-158-litert")))
+                .is_err_and(|found| found.errors().any(|error| error.message().contains("crash")))
     }
 
     pub fn tolerance(&self) -> Json {
         let (ulp, atol, rtol) = tolerance(&self.case);
-        json!({"ulp": integer(ulp.into()), "atol": atol, "rtol": rtol})
+        json!({"ulp": number(Number::Integer(ulp.into())), "atol": atol, "rtol": rtol})
     }
 
     /// As the Web Platform Tests write them. `names` has one for each value of the plan.
@@ -55,12 +55,6 @@ impl Replay {
             .calls()
             .map(|call| operator(call, &|value| names[value.index()].as_str().into()))
             .collect()
-    }
-
-    /// The inputs, the constants and the results, in the order of their indices.
-    pub fn values(&self) -> impl Iterator<Item = Value<'_>> {
-        let results = self.plan.calls().flat_map(Call::results);
-        self.plan.inputs().chain(self.plan.constants()).chain(results)
     }
 }
 
@@ -91,9 +85,9 @@ fn operator(call: Call, name_of: &dyn Fn(Value) -> Json) -> Json {
 fn option(argument: Argument) -> Json {
     match argument {
         Argument::Bool(flag) => flag.into(),
-        Argument::Int(number) => integer(number),
+        Argument::Int(integer) => number(Number::Integer(integer)),
         Argument::Ints(numbers) => numbers.into(),
-        Argument::Float(number) => float(number),
+        Argument::Float(float) => number(Number::Float(float)),
         Argument::Floats(numbers) => numbers.into(),
         Argument::Word(word) => word.into(),
         Argument::Words(words) => words.into(),
@@ -102,17 +96,10 @@ fn option(argument: Argument) -> Json {
     }
 }
 
-/// A string if a reader with only doubles would round it.
-pub fn integer(number: i128) -> Json {
-    if number.abs() < 1 << 53 { (number as i64).into() } else { number.to_string().into() }
-}
-
-/// A string if JSON has no such number.
-pub fn float(number: f64) -> Json {
+/// An integer is a string too if a reader with only doubles would round it.
+pub fn number(number: Number) -> Json {
     match number {
-        f64::INFINITY => "Infinity".into(),
-        f64::NEG_INFINITY => "-Infinity".into(),
-        _ if number.is_nan() => "NaN".into(),
-        _ => number.into(),
+        Number::Integer(integer) if integer.abs() >= 1 << 53 => integer.to_string().into(),
+        _ => number.to_json(),
     }
 }

@@ -4,12 +4,10 @@ use std::collections::HashMap;
 
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
+use wg_core::command::PACKED_MARKER;
 use wg_core::{DataType, Tensors};
 
 use crate::output::{Failure, faulty};
-
-/// Marks a file whose 4-bit tensors are rows of bytes, as rustnn and our readers expect.
-const PACKED_MARKER: &str = "rustnn.webnn.packed4";
 
 pub fn bytes(tensors: &Tensors) -> Result<Vec<u8>, Failure> {
     if tensors.contains_key("__metadata__") {

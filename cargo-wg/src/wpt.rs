@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use serde_json::{Map, Value as Json, json};
 use wg_core::Tensor;
 
-use crate::replay::{Replay, float, integer};
+use crate::replay::{Replay, number};
 
 pub fn test(replay: &Replay) -> Json {
     let (plan, names) = (&replay.plan, names(replay));
     let (mut inputs, mut expected) = (Map::new(), Map::new());
     for input in plan.inputs() {
-        inputs.insert(names[input.index()].clone(), described(&replay.inputs()[input.name()]));
+        inputs.insert(names[input.index()].clone(), described(&replay.case.inputs()[input.name()]));
     }
     for constant in plan.constants() {
         let bytes = plan.bytes(constant).expect("each has bytes").into_owned();
@@ -29,8 +29,8 @@ pub fn test(replay: &Replay) -> Json {
 
 /// The form has one set of names for all values. Inputs keep theirs, and then outputs if they can.
 fn names(replay: &Replay) -> Vec<String> {
-    let (mut names, mut taken) = (vec![None; replay.values().count()], HashSet::new());
-    let own = || replay.values().map(|value| (value.name(), value));
+    let (mut names, mut taken) = (vec![None; replay.plan.values().len()], HashSet::new());
+    let own = || replay.plan.values().map(|value| (value.name(), value));
     for (name, value) in
         own().take(replay.plan.inputs().len()).chain(replay.plan.outputs()).chain(own())
     {
@@ -46,11 +46,6 @@ fn names(replay: &Replay) -> Vec<String> {
 }
 
 fn described(tensor: &Tensor) -> Json {
-    let is_float = tensor.data_type().integer_range().is_none();
-    let element = |index| match tensor.number(index) {
-        number if is_float => float(number.to_f64()),
-        number => number.whole().map_or(Json::Null, integer),
-    };
-    let data = Json::from_iter((0..tensor.len()).map(element));
+    let data = Json::from_iter((0..tensor.len()).map(|index| number(tensor.number(index))));
     json!({"data": data, "descriptor": {"shape": tensor.shape(), "dataType": tensor.data_type()}})
 }

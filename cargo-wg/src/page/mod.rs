@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value as Json, json};
+use wg_core::Options;
 use wg_core::command::Quoted;
 use wg_core::run::Value;
 
@@ -25,15 +26,15 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn add(&mut self, replay: &Replay) {
-        if replay.crashes_chromium {
+    pub fn add(&mut self, replay: &Replay, options: Options) {
+        if replay.crashes_chromium(options) {
             let name = Quoted(&replay.name);
             output::warn(&format!(
                 "the test {name} crashes a tab of Chromium 158; `--target portable` says why"
             ));
         }
         let (plan, case) = (&replay.plan, &replay.case);
-        let names = Vec::from_iter(replay.values().map(|value| format!("#{}", value.index())));
+        let names = Vec::from_iter(plan.values().map(|value| format!("#{}", value.index())));
         let mut tensor = |name: &str, value: Value, bytes: &[u8]| {
             let (id, data) = (&names[value.index()], self.store(bytes));
             json!({"id": id, "name": name, "dataType": value.data_type(), "shape": value.shape(), "data": data})

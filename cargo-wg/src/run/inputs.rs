@@ -1,6 +1,6 @@
 //! A graph's inputs, from `--inputs` and `--input`, and the sizes that they fix.
 
-use wg_core::command::{Quoted, TensorFile, nearest, quote};
+use wg_core::command::{Quoted, TensorFile, first_names, input_sizes, input_type, nearest, quote};
 use wg_core::{Checked, Dimension, OperandDesc, Tensor, Tensors};
 
 use crate::output::{Failure, faulty};
@@ -34,17 +34,16 @@ pub fn gather(
                     continue;
                 }
             };
-            let fixed = fixed_sizes(&name, declared, &tensor)?;
+            let fixed = input_sizes(&name, declared, Some(&tensor)).map_err(faulty)?;
             if !fixed.is_empty() {
-                let given = Vec::from_iter(fixed.iter().map(|(name, size)| (name.as_str(), *size)));
-                graph = graph.specialize(&given).map_err(|why| {
+                sizes.extend(fixed.iter().map(|&(name, size)| (name.to_owned(), size)));
+                graph = graph.specialize(&fixed).map_err(|why| {
                     faulty(format!(
                         "the graph is not valid when {} is {}\n{why}",
                         Quoted(&name),
                         tensor.type_name()
                     ))
                 })?;
-                sizes.extend(fixed);
             }
             inputs.insert(name, tensor);
         }
@@ -110,10 +109,7 @@ fn sources<'a>(
 }
 
 fn listed(names: &[&str]) -> String {
-    const MOST: usize = 8;
-    let mut shown = Vec::from_iter(names.iter().take(MOST).map(|name| Quoted(name).to_string()));
-    shown.extend((names.len() > MOST).then(|| format!("{} more", names.len() - MOST)));
-    if shown.is_empty() { "none".to_owned() } else { shown.join(", ") }
+    if names.is_empty() { "none".to_owned() } else { first_names(names).join(", ") }
 }
 
 fn tensor(name: &str, declared: &OperandDesc, source: &Source) -> Result<Tensor, Failure> {
@@ -136,7 +132,7 @@ fn tensor(name: &str, declared: &OperandDesc, source: &Source) -> Result<Tensor,
 
 /// The entry becomes the test of a graph that has only this input.
 fn evaluate(name: &str, declared: &OperandDesc, rest: &str) -> Result<Tensor, Failure> {
-    let (input, ty, entry) = (quote(name), type_name(declared), rest.trim_end_matches([' ', ';']));
+    let (input, ty, entry) = (quote(name), input_type(declared), rest.trim_end_matches([' ', ';']));
     let text = format!(
         "webnn_graph \"\" v2 {{ inputs {{ {input}: {ty}; }} outputs {{ y = {input}; }} \
          test \"\" {{ outputs {{ y = 0; }} inputs {{ {input}{entry}\n; }} }} }}"
@@ -155,36 +151,4 @@ fn evaluate(name: &str, declared: &OperandDesc, rest: &str) -> Result<Tensor, Fa
     })?;
     let tensor = checked.cases().first().and_then(|case| case.inputs().get(name));
     tensor.cloned().ok_or_else(|| refuse("it is no value"))
-}
-
-fn type_name(declared: &OperandDesc) -> String {
-    let sizes = declared.shape.iter().map(|size| match size {
-        Dimension::Static(size) => size.to_string(),
-        Dimension::Dynamic(size) => format!("dyn({}, {})", quote(&size.name), size.max_size),
-    });
-    format!("{}[{}]", declared.data_type, Vec::from_iter(sizes).join(", "))
-}
-
-fn fixed_sizes(name: &str, declared: &OperandDesc, tensor: &Tensor) -> Result<Sizes, Failure> {
-    let mut sizes = Sizes::new();
-    let mut fits =
-        tensor.data_type() == declared.data_type && tensor.shape().len() == declared.shape.len();
-    for (dimension, &size) in declared.shape.iter().zip(tensor.shape()) {
-        fits &= match dimension {
-            Dimension::Static(fixed) => size == *fixed as usize,
-            Dimension::Dynamic(dynamic) => {
-                sizes.push((dynamic.name.clone(), size as u32));
-                size <= dynamic.max_size as usize
-            }
-        };
-    }
-    match fits {
-        true => Ok(sizes),
-        false => Err(faulty(format!(
-            "the input {} is {}, but the graph takes {}",
-            Quoted(name),
-            tensor.type_name(),
-            type_name(declared)
-        ))),
-    }
 }

@@ -90,8 +90,7 @@ impl Run {
                 .for_each(|(value, result)| offer(value.name(), &result.tensor));
         });
         drop(bar);
-        let results = results
-            .map_err(|error| Failure::Other(Status::FaultyCommand, output::run_error(&error)))?;
+        let results = results.map_err(|error| output::faulty(output::run_error(&error)))?;
         if let Some((name, message)) = overflow.filter(|_| !self.settings.allows("suspect_value")) {
             output::diagnostics([&places.warning(&name, message)]);
         }

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use wg_runtime::Error;
+pub use wg_runtime::number::Number;
 
 use super::Checked;
 use super::checked::Tests;
 use super::reference;
-pub use super::reference::Step;
-pub use crate::diagnostic::{Colour, Quoted, clip, count, nearest, show};
+pub use super::reference::{Step, input_sizes, input_type};
+pub use crate::checks::weights::PACKED_MARKER;
+pub use crate::diagnostic::{Colour, Quoted, clip, count, first_names, nearest, show};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 pub use crate::driver::Place;
 use crate::driver::{Options, Pipeline, compiler};

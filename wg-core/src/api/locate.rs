@@ -77,7 +77,7 @@ fn search_case(case: &Case, engine: &mut Engine) -> Option<Culprit> {
     let outcome = attempt(engine, case.graph(), case.inputs());
     let search = Search::run(case, outcome.is_ok(), engine).ok()?;
     let passes = outcome.is_ok_and(|outputs| case.verify(&outputs).is_ok());
-    search.culprit(engine).filter(|_| search.is_settled() || !passes)
+    if passes && !search.is_settled() { None } else { search.culprit(engine) }
 }
 
 /// Says whose fault a failed test is. `did_run` if the engine gave outputs.

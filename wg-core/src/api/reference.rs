@@ -9,6 +9,7 @@ use crate::diagnostic::{Code, Diagnostics, Quoted, one_of};
 use crate::driver::Pipeline;
 use crate::graph::{Graph, NodeId, Output, plan};
 use crate::model::{ConstDecl, ConstInit, Dimension, GraphJson, OperandDesc, Tensor, Tensors};
+use crate::syntax::spelling::quote;
 
 /// Computes a graph once, and gives every output. Dynamic sizes take their values from `inputs`.
 ///
@@ -112,25 +113,37 @@ pub(super) fn typed(graph: &GraphJson, inputs: &Tensors) -> Result<Graph, Error>
 
 /// The size that each input gives each `dyn` name. Whether they agree is for `specialize` to say.
 fn dynamic_sizes<'a>(graph: &'a GraphJson, inputs: &Tensors) -> Result<Vec<(&'a str, u32)>, Error> {
-    let refuse = |message| Err(Error::new(ErrorKind::Input, message));
     if let Some(name) = inputs.keys().find(|name| !graph.inputs.contains_key(*name)) {
         let advice = match graph.inputs.is_empty() {
             true => "it has none".to_owned(),
             false => format!("use {}", one_of(graph.inputs.keys().take(20).map(|n| Quoted(n)))),
         };
-        return refuse(format!("the graph has no input {}; {advice}", Quoted(name)));
+        let message = format!("the graph has no input {}; {advice}", Quoted(name));
+        return Err(Error::new(ErrorKind::Input, message));
     }
     let mut sizes = Vec::new();
     for (name, declared) in &graph.inputs {
-        let Some(given) = inputs.get(name).filter(|given| fits(given, declared)) else {
-            let found = inputs.get(name).map_or("missing".to_owned(), Tensor::type_name);
-            let (name, declared) = (Quoted(name), describe(declared));
-            return refuse(format!("the input {name} is {found}, but the graph takes {declared}"));
-        };
-        for (dimension, &size) in declared.shape.iter().zip(given.shape()) {
-            if let Dimension::Dynamic(dynamic) = dimension {
-                sizes.push((dynamic.name.as_str(), size as u32));
-            }
+        sizes.extend(input_sizes(name, declared, inputs.get(name))?);
+    }
+    Ok(sizes)
+}
+
+/// The size that a tensor gives each `dyn` name of an input, if it fits that input.
+pub fn input_sizes<'a>(
+    name: &str,
+    declared: &'a OperandDesc,
+    given: Option<&Tensor>,
+) -> Result<Vec<(&'a str, u32)>, Error> {
+    let Some(fitting) = given.filter(|given| fits(given, declared)) else {
+        let found = given.map_or("missing".to_owned(), Tensor::type_name);
+        let (name, declared) = (Quoted(name), input_type(declared));
+        let message = format!("the input {name} is {found}, but the graph takes {declared}");
+        return Err(Error::new(ErrorKind::Input, message));
+    };
+    let mut sizes = Vec::new();
+    for (dimension, &size) in declared.shape.iter().zip(fitting.shape()) {
+        if let Dimension::Dynamic(dynamic) = dimension {
+            sizes.push((dynamic.name.as_str(), size as u32));
         }
     }
     Ok(sizes)
@@ -145,12 +158,13 @@ fn fits(given: &Tensor, declared: &OperandDesc) -> bool {
         })
 }
 
-fn describe(input: &OperandDesc) -> String {
+/// As graph text declares it.
+pub fn input_type(input: &OperandDesc) -> String {
     let mut sizes = Vec::new();
     for dimension in &input.shape {
         sizes.push(match dimension {
             Dimension::Static(size) => size.to_string(),
-            Dimension::Dynamic(size) => format!("dyn({:?}, {})", size.name, size.max_size),
+            Dimension::Dynamic(size) => format!("dyn({}, {})", quote(&size.name), size.max_size),
         });
     }
     format!("{}[{}]", input.data_type, sizes.join(", "))

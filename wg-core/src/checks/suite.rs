@@ -71,8 +71,7 @@ impl Suite {
 
     /// Makes the data of this case alone.
     pub fn case(&self, index: usize) -> Case {
-        let StoredCase { name, consts, computed, tolerance, .. } = &self.cases[index];
-        let stored = &self.cases[index];
+        let stored @ StoredCase { name, consts, computed, tolerance, .. } = &self.cases[index];
         let (mut graph, mut inputs) = (self.graphs[stored.graph].0.clone(), Tensors::new());
         for (name, input) in &stored.inputs {
             inputs.insert(name.clone(), input.tensor().into_owned());

@@ -20,7 +20,7 @@ pub use locate::{Location, Locator, Mark, Nowhere, locate_each};
 pub use render::Colour;
 pub use report::Report;
 pub use suggest::{Speller, nearest, squash};
-pub use wording::{Quoted, clip, count, is_invisible, list, one_of};
+pub use wording::{Quoted, clip, count, first_names, is_invisible, list, one_of};
 
 /// One error or warning. It displays with a snippet of the source, where there is one.
 #[derive(Clone)]

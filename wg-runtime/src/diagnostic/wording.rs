@@ -45,6 +45,14 @@ pub fn list(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
     out + "]"
 }
 
+/// The first few in backticks, and then "3 more".
+pub fn first_names(names: &[&str]) -> Vec<String> {
+    const MOST: usize = 8;
+    let mut shown = Vec::from_iter(names.iter().take(MOST).map(|name| Quoted(name).to_string()));
+    shown.extend((names.len() > MOST).then(|| format!("{} more", names.len() - MOST)));
+    shown
+}
+
 /// "a, b or c".
 pub fn one_of(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();

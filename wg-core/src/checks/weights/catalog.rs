@@ -60,7 +60,8 @@ pub(super) enum Packing {
     AsBytes { is_marked: bool },
 }
 
-pub(super) const PACKED_MARKER: &str = "rustnn.webnn.packed4";
+/// The key in a safetensors file's metadata that says its 4-bit tensors are rows of bytes.
+pub const PACKED_MARKER: &str = "rustnn.webnn.packed4";
 
 /// One tensor of a catalog.
 pub(super) struct Stored<'a> {

@@ -8,6 +8,7 @@ pub(crate) mod shards;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
+pub use catalog::PACKED_MARKER;
 pub(crate) use catalog::{Catalog, Listing};
 
 use crate::diagnostic::{Diagnostic, Report, Speller};
