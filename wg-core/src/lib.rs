@@ -12,6 +12,7 @@ mod fixtures;
 mod front;
 mod graph;
 mod ide;
+mod library;
 mod model;
 mod ops;
 mod passes;

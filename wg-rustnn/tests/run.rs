@@ -144,3 +144,28 @@ fn a_missing_library_is_an_error_each_time() {
     let said = String::from_utf8_lossy(&child.stdout);
     assert!(child.status.success() && said.contains("1 passed"), "{said}");
 }
+
+/// The cases of the file that `WG_LAYERS` names, and the committed ones.
+#[test]
+fn the_layers_give_pytorchs_numbers() {
+    let listed = std::env::var("WG_LAYERS").into_iter();
+    let options = webnn_wg::Options::new().target("rustnn-0.6").allow("needs_static_sizes");
+    let mut failures = Vec::new();
+    for path in listed.chain(["../tests/cases/layers.jsonl".to_owned()]) {
+        for line in std::fs::read_to_string(path).unwrap().lines() {
+            let case: serde_json::Value = serde_json::from_str(line).unwrap();
+            let judge = || -> Result<(), Box<dyn std::error::Error>> {
+                let checked = webnn_wg::check_with(case["source"].as_str().unwrap(), &options)?;
+                checked.warnings().try_for_each(|warning| Err(warning.clone()))?;
+                for test in checked.cases() {
+                    test.verify(&wg_rustnn::run(test.graph(), test.inputs())?)?;
+                }
+                Ok(())
+            };
+            if case["expect"] == "accept" {
+                failures.extend(judge().err().map(|error| format!("{}: {error}", case["id"])));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{} failed\n{}", failures.len(), failures.join("\n"));
+}

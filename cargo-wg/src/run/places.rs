@@ -85,15 +85,13 @@ impl Places {
                 };
                 number == line && *files.entry(other).or_insert_with(is_same)
             };
-            match self.lines(&place.blank).position(&mut is_there) {
-                None => {}
-                Some(0) => made.push(name.as_str()),
-                Some(depth) => {
-                    let at = *calls.entry(place.calls.get(depth - 1)).or_insert(made.len());
-                    made.resize(made.len().max(at + 1), "");
-                    made[at] = name;
-                }
-            }
+            let Some(depth) = self.lines(&place.blank).position(&mut is_there) else { continue };
+            let at = match place.calls.get(depth) {
+                None | Some(0) => made.len(),
+                Some(call) => *calls.entry(call).or_insert(made.len()),
+            };
+            made.resize(made.len().max(at + 1), "");
+            made[at] = name;
         }
         made
     }

@@ -200,3 +200,28 @@ fn a_page_needs_tests_and_holds_its_weights() {
     );
     assert!(with.code == 0 && with.out.starts_with("<!doctype html>"), "{}", with.err);
 }
+
+/// The cases of the file that `WG_LAYERS` names, and the committed ones.
+#[test]
+#[ignore = "needs a browser"]
+fn the_layers_give_pytorchs_numbers() {
+    let (folder, listed) = (tempfile::tempdir().unwrap(), std::env::var("WG_LAYERS").into_iter());
+    let mut files = Vec::new();
+    for path in listed.chain(["../tests/cases/layers.jsonl".to_owned()]) {
+        for line in fs::read_to_string(path).unwrap().lines() {
+            let case: Value = serde_json::from_str(line).unwrap();
+            if case["expect"] == "accept" {
+                let name = format!("{}-{}.webnn", case["id"].as_str().unwrap(), files.len());
+                files.push(folder.path().join(name).to_str().unwrap().to_owned());
+                fs::write(&files[files.len() - 1], case["source"].as_str().unwrap()).unwrap();
+            }
+        }
+    }
+    let mut arguments = vec!["--target", "chromium-158-litert", "--allow", "needs_static_sizes"];
+    arguments.extend(files.iter().map(String::as_str));
+    let (page, said) = emit(&arguments, "");
+    assert!(!said.contains("warning"), "{said}");
+    let shown = lines(&open(&page, &[]));
+    let failures = Vec::from_iter(shown.iter().filter(|line| !line.starts_with("passed")));
+    assert!(failures.is_empty() && shown.len() >= files.len(), "{failures:#?}");
+}

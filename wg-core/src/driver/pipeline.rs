@@ -66,7 +66,7 @@ pub(crate) struct Accepted {
 pub struct Place {
     /// A warning there that has no words yet. Its later marks are the calls that led there.
     pub blank: Diagnostic,
-    /// For each of those calls, a number that tells it from other runs of the same text.
+    /// For each mark that is a call, a number that tells it from other runs of the same text; else 0.
     pub calls: Vec<usize>,
 }
 

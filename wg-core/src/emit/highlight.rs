@@ -177,16 +177,18 @@ fn is_keyword(word: &str, around: &Around) -> bool {
     let is_string = around.after.starts_with('"');
     let is_word = around.after.starts_with(|c: char| c.is_alphanumeric() || c == '_');
     match word {
+        "use" if around.after.starts_with("std::") => true,
         "use" | "test" => {
-            is_string && (matches!(around.further, ";" | "{") || around.further.starts_with('@'))
+            is_string && (matches!(around.further, ";" | "{" | "as") || around.further.starts_with('@'))
         }
+        "as" => matches!(around.before, [.., "use", _]),
         "fn" => is_word && around.further == "(",
         "const" => is_word && around.further == ":",
         "let" | "for" => is_word || around.after == "[",
         "if" => is_word || is_string || matches!(around.after, "!" | "-"),
         "in" => matches!(around.before, [.., "for", _] | [.., "]"]),
         "else" => matches!(around.before, [.., "}"]),
-        "assert" | "len" => around.after == "(",
+        "assert" | "len" | "kind" => around.after == "(",
         _ => false,
     }
 }

@@ -88,6 +88,7 @@ fn equal(left: &Value, right: &Value, span: Span) -> Result<bool, Diagnostic> {
         (Value::Bool(a), Value::Bool(b)) => a == b,
         (Value::Text(a, _), Value::Text(b, _)) => a == b,
         (Value::DataType(a), Value::DataType(b)) => a == b,
+        (Value::Function(a), Value::Function(b)) => a.is(b),
         (Value::Null, other) | (other, Value::Null) => matches!(other, Value::Null),
         (Value::List(a), Value::List(b)) if a.items.len() != b.items.len() => false,
         (Value::List(a), Value::List(b)) => {

@@ -1,5 +1,6 @@
-//! The functions that the language has: `dyn`, `len`, `assert`, and those of numbers.
+//! The functions that the language has: `dyn`, `len`, `assert`, `kind`, and those of numbers.
 
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::arithmetic::{float, overflow};
@@ -8,6 +9,7 @@ use super::value::Value;
 use super::{Eval, Evaluator, Failed, Flow, invalid};
 use crate::diagnostic::{Code, Diagnostic, Quoted, is_invisible};
 use crate::model::{DynamicDimension, Number};
+use crate::resolve::Reach;
 use crate::source::Span;
 use crate::syntax::tree::{Call, Expr};
 
@@ -15,15 +17,61 @@ use crate::syntax::tree::{Call, Expr};
 pub(super) const OF_NUMBERS: [&str; 11] =
     ["sqrt", "pow", "exp", "log", "sin", "cos", "abs", "min", "max", "floor", "ceil"];
 
+pub(super) const KIND: &str = "kind";
+
+/// Released text may call an operator `kind` that only its runtime has. It is known by taking the
+/// result for a tensor.
+#[derive(Default)]
+pub(super) struct Kinds {
+    /// The strings that `kind` has given.
+    given: RefCell<Vec<Rc<str>>>,
+    is_an_operator: Cell<bool>,
+}
+
 impl<'t> Evaluator<'t> {
-    /// `None` if the call is of none of those that are not also operators.
-    pub(super) fn special(&mut self, call: &'t Call<'t>) -> Option<Eval<Value>> {
-        Some(match call.name.as_word()? {
+    /// `None` if the call is of none of those that are not also operators. `names` is how many
+    /// results are wanted.
+    pub(super) fn special(
+        &mut self,
+        name: &str,
+        call: &'t Call<'t>,
+        names: Option<usize>,
+    ) -> Option<Eval<Value>> {
+        Some(match name {
+            _ if call.name.is_quoted => return None,
             "dyn" => self.dynamic_size(call),
             "len" if self.rules.has_functions => self.length(call),
             "assert" if self.rules.has_functions => self.assertion(call),
+            KIND if self.rules.has_functions && names.is_none_or(|names| names == 1) => {
+                return self.kind(call);
+            }
             _ => return self.recipe(call),
         })
+    }
+
+    fn kind(&mut self, call: &'t Call<'t>) -> Option<Eval<Value>> {
+        let (kinds, is_ours) = (&self.job.kinds, self.scope.is_in_library());
+        let ([argument], []) = (&call.positional[..], &call.named[..]) else { return None };
+        if kinds.is_an_operator.get() && !is_ours {
+            return None;
+        }
+        Some(self.eval(argument).and_then(|value| {
+            let kind = value.kind().ok_or_else(|| self.expected("a value", &value, argument.span()))?;
+            let mut given = kinds.given.borrow_mut();
+            let at = given.iter().position(|known| **known == *kind).unwrap_or_else(|| {
+                given.push(kind.into());
+                given.len() - 1
+            });
+            Ok(Value::Text(given[at].clone(), Reach::Nothing))
+        }))
+    }
+
+    /// A string is about to be taken for a tensor's name.
+    pub(super) fn note_if_kind(&mut self, text: &Rc<str>) {
+        let Kinds { given, is_an_operator } = &self.job.kinds;
+        if !self.is_counting && given.borrow().iter().any(|kind| Rc::ptr_eq(kind, text)) {
+            self.namer.has_clashed |= !is_an_operator.replace(true);
+        }
     }
 
     fn dynamic_size(&mut self, call: &'t Call<'t>) -> Eval<Value> {
@@ -90,7 +138,7 @@ impl<'t> Evaluator<'t> {
     }
 
     /// `None` unless the call is of one of [`OF_NUMBERS`], and has no tensor.
-    pub(super) fn fold(&mut self, call: &Call, arguments: &[Argument]) -> Option<Eval<Value>> {
+    pub(super) fn fold(&mut self, name: &str, call: &Call, arguments: &[Argument]) -> Option<Eval<Value>> {
         let is_known = |argument: &Argument| {
             matches!(argument.value, Value::Number(..)) || argument.value.is_dynamic()
         };
@@ -100,8 +148,8 @@ impl<'t> Evaluator<'t> {
         {
             return None;
         }
-        let name = call.name.as_word().filter(|name| OF_NUMBERS.contains(name))?;
-        Some(self.on_numbers(name, call, arguments))
+        (!call.name.is_quoted && OF_NUMBERS.contains(&name))
+            .then(|| self.on_numbers(name, call, arguments))
     }
 
     fn on_numbers(&mut self, name: &str, call: &Call, arguments: &[Argument]) -> Eval<Value> {

@@ -195,7 +195,7 @@ impl<'t> Evaluator<'t> {
         let (name, written) = (self.string(&output.name)?.0.into_owned(), output.value());
         self.spend_steps(STEPS_PER_DECLARATION, written.span)?;
         let (text, reach) = self.string(written)?;
-        let value = self.variable(written);
+        let value = self.variable(written).or_else(|| self.field_in(written.word(), written.link.get()));
         let value = value.unwrap_or_else(|| Ok(Value::Text((*text).into(), reach)))?;
         if !matches!(value, Value::Tensor(_) | Value::Text(..)) {
             return Err(self.expected("a tensor", &value, written.span));

@@ -32,13 +32,13 @@ impl<'t> Evaluator<'t> {
             Expr::Name(name) => self.name(name),
             Expr::Number(digits) => self.ok(literal(*digits)).map(Value::from),
             Expr::List(items, _) => self.list(items, span),
-            Expr::Object(..) => Ok(Value::Object),
+            Expr::Object(fields, _) => self.record(fields, span),
             Expr::Call(call) => self.call_for_value(call, None),
             Expr::Group(inner, _) => self.eval(inner),
             Expr::Prefixed(sign, operand) => self.prefixed(*sign, operand),
             Expr::Chain(first, rest) => self.chain(first, rest),
             Expr::Range(range) => self.range(range, span),
-            Expr::Index(parts, _) => self.index(&parts[0], &parts[1]),
+            Expr::Index(parts, _) => self.index(&parts[0], &parts[1..], span),
             Expr::Member(base, field) => {
                 self.eval(base).and_then(|base| self.field(base, &field.text, span))
             }
@@ -50,6 +50,11 @@ impl<'t> Evaluator<'t> {
 
     /// The error for a value of the wrong kind.
     pub(super) fn expected(&mut self, wanted: &str, found: &Value, span: Span) -> Failed {
+        if let Value::Function(function) = found
+            && self.source(span) == function.name
+        {
+            return self.unknown(&function.name, span, &|error| error);
+        }
         let error = invalid(format!("expected {wanted}, found {}", found.described()), span);
         self.fail(match found {
             Value::Dyn(_) | Value::Size(_) => error.note(arithmetic::NOT_YET_KNOWN),
@@ -124,7 +129,8 @@ impl<'t> Evaluator<'t> {
     }
 
     fn prefixed(&mut self, sign: Sign<'t>, operand: &'t Expr<'t>) -> Eval<Value> {
-        let (argument, span) = (self.argument(operand)?, sign.span.to(operand.span()));
+        let (mut argument, span) = (self.argument(operand)?, sign.span.to(operand.span()));
+        argument.value = self.no_function(argument.value, argument.span)?;
         let value = match (sign.text, &argument.value) {
             (_, Value::Tensor(_) | Value::Text(..)) => {
                 return self.signed_node(sign, vec![argument], span);
@@ -166,11 +172,18 @@ impl<'t> Evaluator<'t> {
     fn infix(
         &mut self,
         sign: Sign<'t>,
-        left: Argument<'t>,
-        right: Argument<'t>,
+        mut left: Argument<'t>,
+        mut right: Argument<'t>,
     ) -> Eval<Argument<'t>> {
         let span = left.span.to(right.span);
         let is_equality = matches!(sign.text, "==" | "!=");
+        if matches!((&left.value, &right.value), (Value::Function(_), _) | (_, Value::Function(_))) {
+            let compares = |value: &Value| matches!(value, Value::Function(_) | Value::Null);
+            if !(is_equality && compares(&left.value) && compares(&right.value)) {
+                let first = self.no_function(left.value, left.span);
+                (right.value, left.value) = (self.no_function(right.value, right.span)?, first?);
+            }
+        }
         let is_tensor = |value: &Value| {
             matches!(value, Value::Tensor(_)) || matches!(value, Value::Text(..)) && !is_equality
         };
@@ -219,7 +232,7 @@ impl<'t> Evaluator<'t> {
     }
 
     /// A `dyn` as arithmetic takes it.
-    fn as_size<'v>(&mut self, value: &'v Value, span: Span) -> Cow<'v, Value> {
+    pub(super) fn as_size<'v>(&mut self, value: &'v Value, span: Span) -> Cow<'v, Value> {
         let Value::Dyn(dimension) = value else {
             return Cow::Borrowed(value);
         };

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::memory::Memory;
 use super::nodes::Called;
 use super::origins::{Frame, FrameKind, Variable};
 use super::value::Value;
@@ -10,9 +11,10 @@ use super::{Eval, Evaluator, Failed, Flow};
 use crate::diagnostic::limits::MAX_CALLS;
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip, count, nearest};
 use crate::resolve::BUILT_IN;
-use crate::source::Span;
+use crate::library;
+use crate::source::{FileId, Span};
 use crate::syntax::habits::{foreign_function, foreign_method};
-use crate::syntax::tree::{Call, Function, FunctionId, Link, Target};
+use crate::syntax::tree::{Call, Function, FunctionId, Link, Name, Target};
 
 /// After this many errors in one outermost call or loop, the rest of it would only repeat them.
 const MAX_REPEATED_ERRORS: usize = 64;
@@ -25,27 +27,52 @@ impl<'t> Evaluator<'t> {
         results: &'t [Target<'t>],
         names: Option<usize>,
     ) -> Eval<Called> {
-        if let Some(function) = self.function_named(call)? {
+        let held = self.held_function(call)?;
+        let (name, function) = match &held {
+            Some(held) => (&*held.name, held.id),
+            None => (&*call.name.text, self.function_named(&call.name)?),
+        };
+        if let Some(function) = function {
             return self.call_function(function, call).map(Called::Value);
         }
-        match self.special(call) {
+        match self.special(name, call, names) {
             Some(value) => value.map(Called::Value),
-            None => self.operator(call, results, names),
+            None => self.operator(name, call, results, names),
         }
     }
 
     /// `None` if the name is left to an operator or a built-in function.
-    pub(super) fn function_named(&mut self, call: &Call) -> Eval<Option<FunctionId>> {
-        let (functions, name) = (&self.names.functions, &*call.name.text);
-        let both = match call.name.link.get() {
+    pub(super) fn function_named(&mut self, written: &Name) -> Eval<Option<FunctionId>> {
+        let (functions, name) = (&self.names.functions, &*written.text);
+        let both = match written.link.get() {
             Link::Calls(function) => return Ok(Some(function)),
             Link::CallsEither(both) => self.names.clashes[both as usize],
-            _ => return Ok(None),
+            _ => return self.refuse_path(written).map(|()| None),
         };
         let [first, second] = both.map(|id| functions.get(id).name.span);
         let message = format!("two used files have a function {}", Quoted(name));
-        let error = Diagnostic::new(Code::DuplicateName, message).at(call.name.span);
-        Err(self.fail(error.related(first, "one is").related(second, "the other is")))
+        let error = Diagnostic::new(Code::DuplicateName, message).at(written.span);
+        let error = error.related(first, "one is").related(second, "the other is");
+        Err(self.fail(match [first, second].iter().any(|span| span.file == FileId::LIBRARY) {
+            true => error.note("`std::nn` has one; call that through `nn::`, and do not list it"),
+            false => error,
+        }))
+    }
+
+    /// For a name that no function has. Nothing else has a name such as `nn::linaer`.
+    fn refuse_path(&mut self, written: &Name) -> Eval<()> {
+        let span = written.span;
+        if written.is_quoted || !self.program.file(span.file).defined.is_path(&written.text) {
+            return Ok(());
+        }
+        let (functions, own) = (&self.names.functions, self.program.unit_of(span.file));
+        if let Some((namespace, name)) = written.word().path()
+            && let Some(unit) = functions.namespace(own, namespace.text)
+            && !self.is_excused(name.text, span)
+        {
+            self.add(functions.lacked(unit, name.text).at(span));
+        }
+        Err(Failed)
     }
 
     /// Those that could be called at `span`.
@@ -81,7 +108,8 @@ impl<'t> Evaluator<'t> {
             Some((receiver, method)) => foreign_method(receiver.text, method.text, first),
             None => foreign_function(name, first),
         };
-        match (self.builder.report.speller.nearest(name, functions), advice) {
+        let meant = self.builder.report.speller.nearest(name, functions);
+        match (meant.filter(|_| library::find(name).is_none()), advice) {
             (None, None) => Ok(()),
             (None, Some(advice)) => Err(self.fail(error.advise(advice))),
             (meant, _) => Err(self.fail(error.suggest(meant))),
@@ -93,10 +121,26 @@ impl<'t> Evaluator<'t> {
         let given = self.match_arguments(function, call)?;
         self.refuse_recursion(function, call)?;
         self.spend_steps(4 + function.parameters.len(), call.span)?;
-        let names = function.parameters.iter().map(|(name, _)| name);
+        if function.name.span.file != FileId::LIBRARY || self.is_counting {
+            return self.run_call(id, call, given);
+        }
+        let Some(key) = Memory::key(id, &given) else { return self.run_call(id, call, given) };
+        if let Some(value) = self.memory.recall(key, id, &given) {
+            return Ok(value.clone());
+        }
+        self.spend_values(4 + given.len(), call.span)?;
+        let value = self.run_call(id, call, given.clone())?;
+        self.memory.keep(key, id, given, value.clone());
+        Ok(value)
+    }
+
+    fn run_call(&mut self, id: FunctionId, call: &Call, given: Vec<Option<Value>>) -> Eval<Value> {
+        let function = self.names.functions.get(id);
         let mut values = Vec::with_capacity(given.len());
-        for (name, value) in names.zip(&given) {
-            values.extend(value.clone().map(|value| Variable { name, value }));
+        for ((name, _), value) in function.parameters.iter().zip(&given) {
+            if let Some(value) = value {
+                values.push(Variable { name, value: value.clone() });
+            }
         }
         let target = std::mem::take(&mut self.namer.target);
         let shown = if self.scope.function().is_none() {
@@ -139,7 +183,7 @@ impl<'t> Evaluator<'t> {
         function: &'t Function<'t>,
         given: Vec<Option<Value>>,
     ) -> Eval<Value> {
-        let caller = self.scope.enter(function);
+        let caller = self.scope.enter(Some(function));
         for ((name, default), value) in function.parameters.iter().zip(given) {
             let value = value.or_else(|| self.eval(default.as_ref()?).ok());
             self.scope.bind(name, value.unwrap_or(Value::Failed));
@@ -164,8 +208,11 @@ impl<'t> Evaluator<'t> {
             value => Ok(value),
         }));
         let positions = positions(function, call).map_err(|error| {
-            error
-                .related(function.name.span, format!("{} is defined", Quoted(&signature(function))))
+            let (name, span) = (&function.name.text, function.name.span);
+            match library::find(name).filter(|_| span.file == FileId::LIBRARY) {
+                Some(entry) => error.note(format_args!("it is `nn::{}`", entry.signature())),
+                None => error.related(span, format!("{} is defined", Quoted(&signature(function)))),
+            }
         });
         let mut given = vec![None; function.parameters.len()];
         for (position, value) in self.ok(positions)?.into_iter().zip(values) {
@@ -177,6 +224,10 @@ impl<'t> Evaluator<'t> {
     }
 
     fn refuse_recursion(&mut self, function: &Function, call: &Call) -> Eval<()> {
+        // The library calls no function of the text, and none of its own comes back.
+        if self.scope.is_in_library() {
+            return Ok(());
+        }
         let frames = self.frame.iter().flat_map(|frame| frame.chain());
         let (mut depth, mut is_running) = (0, false);
         for frame in frames {

@@ -8,6 +8,7 @@ use super::value::{List, Tensor, Value};
 use super::{Eval, Evaluator, Failed, invalid};
 use crate::diagnostic::limits::{MAX_MADE_BYTES, MAX_NESTING, too_deep};
 use crate::diagnostic::{Code, Diagnostic, Quoted, count, nearest};
+use crate::graph::Lookup;
 use crate::model::Number;
 use crate::ops::ASSERT_TYPE;
 use crate::source::Span;
@@ -175,7 +176,7 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    pub(super) fn index(&mut self, base: &'t Expr<'t>, index: &'t Expr<'t>) -> Eval<Value> {
+    pub(super) fn index(&mut self, base: &'t Expr<'t>, indices: &'t [Expr<'t>], span: Span) -> Eval<Value> {
         if let Expr::Name(name) = base
             && crate::ops::find(&name.text).is_some()
             && !self.program.file(name.span.file).defined.has(&name.text)
@@ -183,16 +184,23 @@ impl<'t> Evaluator<'t> {
             let error = Diagnostic::new(Code::Syntax, "a call has parentheses, not `[ ]`");
             return Err(self.fail(error.at(name.span)));
         }
-        let list = match self.eval(base)? {
-            Value::List(list) => list,
-            Value::Tensor(_) => {
-                let error =
-                    invalid("a tensor has no items at build time", base.span().to(index.span()));
-                return Err(self.fail(error.advise(
-                    "take part of it with `slice` or `gather`; its sizes are `x.shape[i]`",
-                )));
+        let mut whole = self.argument(base)?;
+        if let Value::Text(name, reach) = &whole.value
+            && !matches!(self.graph_value(name, *reach), Lookup::Unknown)
+        {
+            whole.value = self.resolved(whole.value, whole.span, &|error, _| error)?;
+        }
+        let (list, index) = match (&whole.value, indices) {
+            (Value::Tensor(_), _) => {
+                self.own(&whole.value, whole.span)?;
+                return self.part_of(whole, indices, span);
             }
-            other => return Err(self.expected("a list", &other, base.span())),
+            (Value::List(list), [index]) => (list.clone(), index),
+            (other, [_]) => return Err(self.expected("a list or a tensor", other, base.span())),
+            (other, _) => {
+                let message = format!("only a tensor takes several indices, and this is {}", other.described());
+                return Err(self.fail(Diagnostic::new(Code::Syntax, message).at(span)));
+            }
         };
         let length = list.items.len() as i128;
         let from_start = |index: i128| if index < 0 { index + length } else { index };
@@ -230,11 +238,14 @@ impl<'t> Evaluator<'t> {
     /// `span` has the base and the field.
     pub(super) fn field(&mut self, base: Value, field: &str, span: Span) -> Eval<Value> {
         let base = self.resolved(base, span, &|error, _| error)?;
-        if !matches!(base, Value::Tensor(_) | Value::Text(..)) {
-            return Err(self.fail(invalid(
-                format!("{} has no field {}", base.described(), Quoted(field)),
-                span,
-            )));
+        match base {
+            Value::Tensor(_) | Value::Text(..) => {}
+            _ if self.scope.is_in_library() => return Err(self.expected("a tensor", &base, span)),
+            Value::Record(record) => return self.record_field(record, field, span),
+            _ => {
+                let message = format!("{} has no field {}", base.described(), Quoted(field));
+                return Err(self.fail(invalid(message, span)));
+            }
         }
         match field {
             "dtype" => Ok(Value::DataType(self.type_of(&base, span)?.data_type)),

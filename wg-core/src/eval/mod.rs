@@ -4,6 +4,7 @@
 mod arithmetic;
 mod budget;
 mod builtins;
+mod callables;
 mod constants;
 mod data;
 mod declarations;
@@ -11,14 +12,17 @@ mod expressions;
 mod flat;
 mod forecast;
 mod functions;
+mod indexing;
 mod lists;
 mod literals;
+mod memory;
 mod naming;
 mod nodes;
 mod options;
 mod origins;
 mod parameters;
 mod recipes;
+mod records;
 mod scope;
 mod statements;
 mod test_blocks;
@@ -40,6 +44,9 @@ use self::constants::Shared;
 pub(crate) use self::data::Data;
 use self::flat::Rules;
 use self::forecast::Census;
+use self::builtins::Kinds;
+use self::memory::Memory;
+use self::records::Record;
 use self::naming::Namer;
 pub(crate) use self::origins::Origins;
 use self::origins::{Frame, Site};
@@ -71,6 +78,9 @@ pub(crate) struct Job<'t> {
     /// Words such as `v/scale` that were read as names because a template might give them, and that
     /// none gave. They are divisions, so the text has to be read again.
     unmade: &'t RefCell<Vec<String>>,
+    /// They are kept here, since they borrow the tree, and one may hold a million others in a row.
+    records: RefCell<Vec<Rc<Record<'t>>>>,
+    kinds: Kinds,
 }
 
 /// Something went wrong, and it has been reported.
@@ -117,6 +127,7 @@ struct Evaluator<'t> {
     origins: Origins<'t>,
     namer: Namer<'t>,
     shared: Shared,
+    memory: Memory,
     unresolved: Unresolved<'t>,
     /// Where each output is first named.
     outputs: HashMap<String, Span>,
@@ -139,7 +150,8 @@ impl<'t> Job<'t> {
         trace: Option<&'t RefCell<Trace>>,
         unmade: &'t RefCell<Vec<String>>,
     ) -> Self {
-        Self { program, names: Names::of(program), is_inline, trace, unmade }
+        let (records, kinds) = Default::default();
+        Self { program, names: Names::of(program), is_inline, trace, unmade, records, kinds }
     }
 
     /// `report` has what parsing found. Of a file of functions, only the names can be checked.
@@ -185,6 +197,7 @@ impl<'t> Evaluator<'t> {
             origins,
             namer: Namer::default(),
             shared: Shared::default(),
+            memory: Memory::default(),
             unresolved: Unresolved::default(),
             outputs: HashMap::new(),
             called: vec![false; names.functions.count()],
@@ -218,7 +231,7 @@ impl<'t> Evaluator<'t> {
         self.namer.restart();
         self.outputs.clear();
         self.warned.clear();
-        (self.flow, self.shared) = (Flow::Running, Shared::default());
+        (self.flow, self.shared, self.memory) = (Flow::Running, Shared::default(), Memory::default());
         (self.unresolved.has_skipped, self.errors_before) = (false, 0);
         std::mem::replace(&mut self.builder, Builder::new(&header, at, mode, report))
     }

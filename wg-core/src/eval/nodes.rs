@@ -1,6 +1,6 @@
 //! Turns a call of an operator, or a sign between tensors, into a node.
 
-use serde_json::Map;
+use serde_json::{Map, Value as Json};
 
 use super::builtins::OF_NUMBERS;
 use super::origins::{NodeSite, Site};
@@ -122,18 +122,20 @@ impl<'t> Evaluator<'t> {
     }
 
     /// Whether the call's name is the mistake, which the builder reports.
-    fn is_refused(&self, op: Option<&Op>) -> bool {
+    pub(super) fn is_refused(&self, op: Option<&Op>) -> bool {
         op.is_none() && self.is_checked() && !self.builder.report.allows(Code::UnknownOp)
     }
 
+    /// `name` is the call's own, or that of the operator that its variable holds.
     pub(super) fn operator(
         &mut self,
+        name: &str,
         call: &'t Call<'t>,
         results: &'t [Target<'t>],
         names: Option<usize>,
     ) -> Eval<Called> {
         let (op, mut operands) =
-            (ops::find(&call.name.text), Vec::with_capacity(call.positional.len()));
+            (ops::find(name), Vec::with_capacity(call.positional.len()));
         if op.is_none() {
             self.refuse_misspelt_function(call)?;
         }
@@ -175,13 +177,13 @@ impl<'t> Evaluator<'t> {
                 },
             }
         }
-        if let Some(value) = self.fold(call, &operands) {
+        if let Some(value) = self.fold(name, call, &operands) {
             return value.map(Called::Value);
         }
         if self.is_counting {
             let is_tensor = |operand: &Argument| matches!(operand.value, Value::Tensor(_));
             let may_fold =
-                OF_NUMBERS.contains(&&*call.name.text) && !operands.iter().any(is_tensor);
+                OF_NUMBERS.contains(&name) && !operands.iter().any(is_tensor);
             return self.counted(op.filter(|_| !may_fold), call.span).map(Called::Value);
         }
         if is_refused {
@@ -195,7 +197,7 @@ impl<'t> Evaluator<'t> {
             results,
         };
         let refuse = |this: &Self, literal: &Argument| this.literal_operand(call, literal);
-        self.node(&call.name.text, op, operands, site, names, &refuse)
+        self.node(name, op, operands, site, names, &refuse)
             .map(|pending| Called::Node(pending.into()))
     }
 
@@ -360,11 +362,10 @@ impl<'t> Evaluator<'t> {
         name: &str,
         op: Option<&'static Op>,
         mut operands: Vec<Argument<'t>>,
-        mut site: NodeSite<'t>,
+        site: NodeSite<'t>,
         names: Option<usize>,
         refuse: &dyn Fn(&Self, &Argument) -> Diagnostic,
     ) -> Eval<Pending> {
-        let span = site.whole;
         if self.is_counting {
             return Err(Failed);
         }
@@ -381,7 +382,6 @@ impl<'t> Evaluator<'t> {
             let error = refuse(self, literal);
             return Err(self.fail(error));
         }
-        let inputs = Vec::from_iter(operands.iter().map(|operand| self.graph_name(&operand.value)));
         let (mut options, mut named) = (Map::new(), Vec::new());
         self.options(
             op,
@@ -390,6 +390,34 @@ impl<'t> Evaluator<'t> {
             &mut options,
             &mut named,
         )?;
+        self.checked((name, op), &operands, (options, &named), site, names)
+    }
+
+    /// A node that the text does not spell out, as for an index.
+    pub(super) fn implied(
+        &mut self,
+        name: &str,
+        operands: Vec<Argument<'t>>,
+        options: &[(&str, Value)],
+        span: Span,
+    ) -> Eval<Argument<'t>> {
+        let site = NodeSite { whole: span, op: span, operands: Vec::new(), options: &[], results: &[] };
+        let options = (self.implied_options(options, span)?, &[][..]);
+        let pending = self.checked((name, ops::find(name)), &operands, options, site, None)?;
+        Ok(Argument::written(self.add_unnamed(pending, None)?, span))
+    }
+
+    /// `named` are the options that are operands.
+    fn checked(
+        &mut self,
+        (name, op): (&str, Option<&'static Op>),
+        operands: &[Argument<'t>],
+        (options, named): (Map<String, Json>, &[(&'static str, Argument<'t>)]),
+        mut site: NodeSite<'t>,
+        names: Option<usize>,
+    ) -> Eval<Pending> {
+        let span = site.whole;
+        let inputs = Vec::from_iter(operands.iter().map(|operand| self.graph_name(&operand.value)));
         self.spend_own_node(span)?;
         self.spend_bytes(inputs.iter().map(String::len).sum(), span)?;
 
@@ -399,7 +427,7 @@ impl<'t> Evaluator<'t> {
         for (position, operand) in operands.iter().enumerate() {
             uses.push(self.use_of(operand, Part::Operand(position)));
         }
-        for (key, operand) in &named {
+        for (key, operand) in named {
             uses.push(self.use_of(operand, Part::Value(key)));
         }
         let node = Node { id: String::new(), op: name.to_owned(), inputs, options, outputs: None };
@@ -412,7 +440,7 @@ impl<'t> Evaluator<'t> {
         operand: &mut Argument,
         hint: &dyn Fn(Diagnostic, &str) -> Diagnostic,
     ) {
-        if let Value::Text(..) = operand.value {
+        if let Value::Text(..) | Value::Function(_) = operand.value {
             let text = std::mem::replace(&mut operand.value, Value::Failed);
             operand.value = self.resolved(text, operand.span, hint).unwrap_or(Value::Failed);
             operand.shown = Shown::Own;

@@ -52,6 +52,18 @@ impl<'t> Evaluator<'t> {
         })
     }
 
+    pub(super) fn implied_options(
+        &mut self,
+        entries: &[(&str, Value)],
+        span: Span,
+    ) -> Eval<Map<String, Json>> {
+        let (mut options, slot) = (Map::new(), Slot { content: Content::Unknown, depth: 0 });
+        for (key, value) in entries {
+            options.insert((*key).to_owned(), self.json(value, slot, span)?);
+        }
+        Ok(options)
+    }
+
     fn object(
         &mut self,
         entries: Entries<'t>,
@@ -119,7 +131,7 @@ impl<'t> Evaluator<'t> {
             Expr::Name(name) => self.is_of_variable(name),
             _ => expr.first_word().is_some_and(|first| match first.link.get() {
                 Link::Reads { variable, .. } => self.scope.value(variable).is_some(),
-                _ => false,
+                link => self.record_in(&first.text, link).is_some(),
             }),
         };
         match is_word && is_bare_name(written) && !is_variable() {
@@ -160,7 +172,7 @@ impl<'t> Evaluator<'t> {
 
     fn gives_a_plain_value(&mut self, call: &Call) -> Eval<bool> {
         let name = &*call.name.text;
-        if self.function_named(call)?.is_some() {
+        if self.held_function(call)?.is_some() || self.function_named(&call.name)?.is_some() || name == builtins::KIND {
             return Ok(true);
         }
         if ops::find(name).is_none() {
@@ -238,9 +250,13 @@ impl<'t> Evaluator<'t> {
             Value::Tensor(_) => {
                 return Err(self.fail(computed_option(Code::InvalidOption, "a tensor", span)));
             }
-            Value::Object => {
+            Value::Function(function) if slot.content == Content::Words || !self.is_checked() => {
+                function.name.as_str().into()
+            }
+            Value::Function(_) => return Err(self.expected("a value", value, span)),
+            Value::Record(_) => {
                 let message = format!(
-                    "the object in {} must be written out as the option's value",
+                    "the record in {} must be written out as the option's value",
                     Quoted(self.source(span))
                 );
                 return Err(self.fail(super::invalid(message, span)));

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use super::value::Value;
 use crate::diagnostic::{Diagnostic, Locator, Quoted, clip};
-use crate::source::{Origin, Part, Span};
+use crate::library;
+use crate::source::{FileId, Origin, Part, Span};
 use crate::syntax::tree::{Declaration, Expr, Function, Name, Target};
 
 pub(super) struct Variable<'t> {
@@ -41,16 +42,15 @@ impl<'t> Frame<'t> {
         std::iter::successors(Some(self), |frame| frame.parent.as_deref())
     }
 
+    fn shown_values(&self) -> String {
+        let shown = |Variable { name, value }: &Variable| format!("{} = {value}", clip(&name.text));
+        Vec::from_iter(self.values.iter().take(12).map(shown)).join(", ")
+    }
+
     fn explain(&self, diagnostic: Diagnostic) -> Diagnostic {
-        let shown = |join: &'static str| {
-            self.values
-                .iter()
-                .take(12)
-                .map(move |Variable { name, value }| format!("{}{join}{value}", clip(&name.text)))
-        };
         match &self.kind {
             FrameKind::Call { function, span, .. } => {
-                let arguments = Vec::from_iter(shown(" = ")).join(", ");
+                let arguments = self.shown_values();
                 let name = clip(&function.name.text);
                 diagnostic.related(*span, format!("`{name}({arguments})` is called"))
             }
@@ -59,7 +59,7 @@ impl<'t> Frame<'t> {
             }
             FrameKind::Round(_) if self.values.is_empty() => diagnostic,
             FrameKind::Round(_) => {
-                let values = Vec::from_iter(shown(" = ")).join(", ");
+                let values = self.shown_values();
                 diagnostic.note(format_args!("in the loop's round with {}", Quoted(&values)))
             }
         }
@@ -88,11 +88,31 @@ impl<'t> Origins<'t> {
         self.0.push((site, frame));
         Origin(self.0.len() - 1)
     }
-}
 
-impl Locator for Origins<'_> {
-    fn span(&self, origin: Origin, part: Part) -> Option<Span> {
-        Some(match &self.0[origin.0].0 {
+    /// For what the library made, the call that led into it, with the name and the place of that.
+    fn library_call(&self, origin: Origin) -> Option<(&Frame<'t>, &'t str, Span)> {
+        if self.own_span(origin, Part::Whole).file != FileId::LIBRARY {
+            return None;
+        }
+        self.0[origin.0].1.as_ref()?.chain().find_map(|frame| match frame.kind {
+            FrameKind::Call { function, span, .. } if span.file != FileId::LIBRARY => {
+                Some((frame, &*function.name.text, span))
+            }
+            _ => None,
+        })
+    }
+
+    /// Those outside the library that led there, the innermost first.
+    fn frames(&self, origin: Origin) -> impl Iterator<Item = &Frame<'t>> {
+        let innermost = match self.library_call(origin) {
+            Some((call, ..)) => &call.parent,
+            None => &self.0[origin.0].1,
+        };
+        innermost.iter().flat_map(|frame| frame.chain())
+    }
+
+    fn own_span(&self, origin: Origin, part: Part) -> Span {
+        match &self.0[origin.0].0 {
             Site::Span(span) => *span,
             Site::Declaration(Declaration { name, ty, annotations }) => match part {
                 Part::Type => ty.span,
@@ -101,17 +121,32 @@ impl Locator for Origins<'_> {
                 _ => name.span,
             },
             Site::Node(node) => node.span(part).unwrap_or(node.whole),
-        })
+        }
+    }
+}
+
+impl Locator for Origins<'_> {
+    fn span(&self, origin: Origin, part: Part) -> Option<Span> {
+        Some(self.library_call(origin).map_or_else(|| self.own_span(origin, part), |call| call.2))
     }
 
-    fn explain(&self, origin: Origin, diagnostic: Diagnostic) -> Diagnostic {
-        let frames = self.0[origin.0].1.iter().flat_map(|frame| frame.chain());
-        frames.fold(diagnostic, |diagnostic, frame| frame.explain(diagnostic))
+    fn explain(&self, origin: Origin, mut diagnostic: Diagnostic) -> Diagnostic {
+        if let Some((call, name, _)) = self.library_call(origin) {
+            let before = &library::TEXT[..self.own_span(origin, Part::Whole).start];
+            let number = before.matches('\n').count();
+            let line = library::TEXT.lines().nth(number).unwrap_or_default().trim();
+            diagnostic = diagnostic
+                .about(format_args!("nn::{name}"))
+                .note(format_args!("the call is `nn::{name}({})`", call.shown_values()))
+                .note(format_args!("line {} of `std::nn` is `{line}`", number + 1));
+        }
+        self.frames(origin).fold(diagnostic, |diagnostic, frame| frame.explain(diagnostic))
     }
 
     fn calls(&self, origin: Origin) -> Vec<usize> {
-        let mut calls = Vec::new();
-        for frame in self.0[origin.0].1.iter().flat_map(|frame| frame.chain()) {
+        let into_library = self.library_call(origin).map(|call| std::ptr::from_ref(call.0).addr());
+        let mut calls = vec![into_library.unwrap_or(0)];
+        for frame in self.frames(origin) {
             if let FrameKind::Call { .. } = frame.kind {
                 calls.push(std::ptr::from_ref(frame).addr());
             }

@@ -1,13 +1,14 @@
 //! The values that parameters and variables have now. `resolve` has said which one a name means.
 //!
-//! No function calls itself, so none has two values at once.
+//! No function calls itself, but a record's field may call the one that reads it. So a binding keeps
+//! the value that it hides.
 
 use std::cell::RefCell;
 
 use super::value::Value;
 use crate::ide::Trace;
 use crate::resolve::{Names, Reach};
-use crate::source::Span;
+use crate::source::{FileId, Span};
 use crate::syntax::tree::{Function, Link, Name, VariableId};
 
 /// Those among which a message looks for a name.
@@ -24,6 +25,8 @@ pub(super) struct Scope<'t> {
     parameters: Vec<VariableId>,
     /// The variables of the blocks that are open.
     bound: Vec<VariableId>,
+    /// Each place in `bound` whose variable had a value, with that.
+    hidden: Vec<(usize, Value)>,
     inside: Inside<'t>,
     pub trace: Option<&'t RefCell<Trace>>,
 }
@@ -39,7 +42,8 @@ pub(super) struct Inside<'t> {
 impl<'t> Scope<'t> {
     pub(super) fn new(names: &'t Names<'t>) -> Self {
         let (values, inside) = (vec![None; names.variables.len()], Inside::default());
-        Self { names, values, parameters: Vec::new(), bound: Vec::new(), inside, trace: None }
+        let (parameters, bound, hidden) = Default::default();
+        Self { names, values, parameters, bound, hidden, inside, trace: None }
     }
 
     pub(super) fn clear(&mut self) {
@@ -52,6 +56,10 @@ impl<'t> Scope<'t> {
 
     pub(super) fn function(&self) -> Option<&'t Function<'t>> {
         self.inside.function
+    }
+
+    pub(super) fn is_in_library(&self) -> bool {
+        self.inside.function.is_some_and(|function| function.name.span.file == FileId::LIBRARY)
     }
 
     pub(super) fn reach(&self) -> Reach {
@@ -96,12 +104,26 @@ impl<'t> Scope<'t> {
         Some(self.names.variable(id).name.span)
     }
 
+    /// It has no value until the block ends, or until it is given one.
+    pub(super) fn hide(&mut self, id: VariableId) {
+        if let Some(value) = self.values[id.index()].take() {
+            self.hidden.push((self.bound.len(), value));
+        }
+        self.bound.push(id);
+    }
+
     /// It has its value until the block ends.
     pub(super) fn bind_id(&mut self, id: VariableId, value: Value) {
-        if self.value(id).is_none() {
-            self.bound.push(id);
-        }
+        self.hide(id);
         self.set(id, value);
+    }
+
+    /// After an error, nothing is known of the variable.
+    pub(super) fn spoil(&mut self, id: VariableId) {
+        match self.value(id) {
+            Some(_) => self.set(id, Value::Failed),
+            None => self.bind_id(id, Value::Failed),
+        }
     }
 
     /// Does nothing for `_`.
@@ -157,13 +179,14 @@ impl<'t> Scope<'t> {
         while self.bound.len() > opened
             && let Some(id) = self.bound.pop()
         {
-            self.values[id.index()] = None;
+            let hidden = self.hidden.pop_if(|(place, _)| *place == self.bound.len());
+            self.values[id.index()] = hidden.map(|(_, value)| value);
         }
     }
 
     /// It lasts until [`leave`](Self::leave) is given what this returns.
-    pub(super) fn enter(&mut self, function: &'t Function<'t>) -> Inside<'t> {
-        let inside = Inside { function: Some(function), first_variable: self.bound.len() };
+    pub(super) fn enter(&mut self, function: Option<&'t Function<'t>>) -> Inside<'t> {
+        let inside = Inside { function, first_variable: self.bound.len() };
         std::mem::replace(&mut self.inside, inside)
     }
 

@@ -310,7 +310,7 @@ impl<'t> Evaluator<'t> {
         out.push(Value::Failed);
         self.unresolved.has_skipped |= self.source(span).contains('{');
         for &variable in self.names.spoiled_by(span) {
-            self.scope.bind_id(variable, Value::Failed);
+            self.scope.spoil(variable);
         }
     }
 }

@@ -74,6 +74,7 @@ impl<'t> Evaluator<'t> {
         if let Expr::Name(name) = expr
             && let Some(word) = name.as_word()
             && self.variable(name).is_none()
+            && self.record_in(word, name.link.get()).is_none()
             && name.word().tensor_field().is_none_or(|(_, field)| field.text != "dtype")
         {
             return match DataType::from_short_name(word) {
@@ -143,7 +144,7 @@ impl<'t> Evaluator<'t> {
     fn is_stray_size(&self, name: &Name) -> bool {
         self.has_names()
             && self.is_checked()
-            && name.link.get() == Link::None
+            && matches!(name.link.get(), Link::None | Link::Calls(_))
             && name.as_word().is_some_and(|word| !is_built_in(word) && !word.contains('.'))
             && matches!(self.graph_value(&name.text, self.scope.reach()), Lookup::Unknown)
     }

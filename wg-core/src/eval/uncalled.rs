@@ -1,8 +1,10 @@
 //! Checks the functions that no call has run. Nothing is known of their arguments, so only their
 //! names can be wrong.
 
+use super::builtins::KIND;
 use super::{Evaluator, invalid};
 use crate::diagnostic::{Code, Diagnostic, Quoted};
+use crate::library;
 use crate::ops;
 use crate::resolve::{Loose, is_predefined};
 use crate::syntax::spelling::is_built_in;
@@ -21,7 +23,7 @@ impl<'t> Evaluator<'t> {
                 continue;
             }
             let function = names.functions.get(id);
-            let caller = self.scope.enter(function);
+            let caller = self.scope.enter(Some(function));
             for (argument, _) in &function.parameters {
                 self.scope.bind(argument, super::value::Value::Failed);
             }
@@ -43,6 +45,9 @@ impl<'t> Evaluator<'t> {
     }
 
     fn check_word(&mut self, name: &Name) {
+        if self.function_value(name).is_some() {
+            return;
+        }
         let (defined, reach) = (&self.program.file(name.span.file).defined, self.scope.reach());
         let is_in_reach = name.word().stems().any(|stem| {
             is_built_in(stem.text)
@@ -61,15 +66,22 @@ impl<'t> Evaluator<'t> {
 
     fn check_callee(&mut self, call: &Call) {
         let name = &*call.name.text;
-        if self.function_named(call).is_err()
+        if self.function_named(&call.name).is_err()
             || is_predefined(name)
+            || name == KIND
             || super::recipes::NAMES.contains(&name)
             || self.refuse_misspelt_function(call).is_err()
         {
             return;
         }
         let error = Diagnostic::new(Code::UnknownOp, format!("unknown operator {}", Quoted(name)));
-        let meant = self.builder.report.speller.nearest(name, ops::all().map(|op| op.name));
-        self.add(error.at(call.name.span).suggest(meant));
+        let error = match library::pointer(name) {
+            Some(pointer) => error.advise(format_args!("there is {pointer}")),
+            None => {
+                let operators = ops::all().map(|op| op.name);
+                error.suggest(self.builder.report.speller.nearest(name, operators))
+            }
+        };
+        self.add(error.at(call.name.span));
     }
 }

@@ -126,9 +126,9 @@ impl Evaluator<'_> {
             return plain
                 .advise("a string names a graph value; for the variable, leave out the quotes");
         }
-        if self.function_names(span).contains(&name) {
-            return plain
-                .advise(format_args!("a function is not a value; call it: `{}(...)`", clip(name)));
+        if self.function_names(span).contains(&name) || self.program.file(span.file).defined.is_path(name) {
+            let advice = format!("a function cannot stand here; call it: `{}(...)`", clip(name));
+            return plain.advise(advice);
         }
         if self.program.file(span.file).defined.has(name) {
             let why = "it is defined out of sight from here: in another block or function, or in a branch that is not taken";

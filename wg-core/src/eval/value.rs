@@ -11,6 +11,7 @@ use crate::model::{DataType, DynamicDimension, Number};
 use crate::resolve::Reach;
 use crate::source::Span;
 use crate::syntax::spelling::quote;
+use crate::syntax::tree::FunctionId;
 use crate::types::{Size, TensorType};
 
 /// Longer lists are taken to differ.
@@ -30,12 +31,26 @@ pub(super) enum Value {
     List(Rc<List>),
     Tensor(Tensor),
     Recipe(Rc<Recipe>),
-    /// Only an option can hold one, and that reads it from the text.
-    Object,
+    /// Its place among those that the job has made.
+    Record(usize),
+    Function(Rc<Callable>),
     /// What `assert` gives, and a body without a last expression.
     Nothing,
     /// Stands for what has an error. Whatever uses it fails without another.
     Failed,
+}
+
+/// A function as a value.
+pub(super) struct Callable {
+    pub name: String,
+    /// `None` for an operator or a built-in function.
+    pub id: Option<FunctionId>,
+}
+
+impl Callable {
+    pub(super) fn is(&self, other: &Self) -> bool {
+        self.id == other.id && (self.id.is_some() || self.name == other.name)
+    }
 }
 
 /// An integer division that lost a remainder on the way to a number.
@@ -139,12 +154,32 @@ impl Value {
             (Self::DataType(a), Self::DataType(b)) => a == b,
             (Self::Dyn(a), Self::Dyn(b)) => a == b,
             (Self::Size(a), Self::Size(b)) => a == b,
+            (Self::Null, Self::Null) => true,
+            (Self::Function(a), Self::Function(b)) => a.is(b),
             (Self::List(a), Self::List(b)) if a.weight == b.weight && a.weight <= MAX_COMPARED => {
                 a.items.len() == b.items.len()
                     && a.items.iter().zip(&b.items).all(|(a, b)| a.is_same(b))
             }
             _ => false,
         }
+    }
+
+    /// What `kind` says of it.
+    pub(super) fn kind(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Number(Number::Integer(_), _) => "integer",
+            Self::Number(..) => "float",
+            Self::Bool(_) => "bool",
+            Self::Null => "null",
+            Self::Text(..) => "string",
+            Self::DataType(_) => "dtype",
+            Self::Dyn(_) | Self::Size(_) => "size",
+            Self::List(_) => "list",
+            Self::Tensor(_) => "tensor",
+            Self::Record(_) => "record",
+            Self::Function(_) => "function",
+            Self::Recipe(_) | Self::Nothing | Self::Failed => return None,
+        })
     }
 
     pub(super) fn is_dynamic(&self) -> bool {
@@ -166,7 +201,8 @@ impl Value {
             Self::Tensor(Tensor { ty: Some(ty), .. }) => format!("a tensor, {ty}"),
             Self::Tensor(_) => "a tensor".to_owned(),
             Self::Recipe(_) => format!("`{self}`, which is the whole value of a tensor"),
-            Self::Object => "an object".to_owned(),
+            Self::Record(_) => "a record".to_owned(),
+            Self::Function(function) => format!("the function {}", Quoted(&function.name)),
             Self::Nothing | Self::Failed => "nothing".to_owned(),
         }
     }
@@ -196,9 +232,7 @@ impl Value {
                 }
                 out.push(']');
             }
-            Self::Tensor(_) | Self::Recipe(_) | Self::Object | Self::Nothing | Self::Failed => {
-                return Err(self);
-            }
+            _ => return Err(self),
         }
         Ok(())
     }
@@ -217,7 +251,8 @@ impl Value {
                 Recipe::Random { ends: [low, high], .. } => write!(f, "random({low}, {high})"),
                 Recipe::Reference => f.write_str("reference()"),
             },
-            Self::Object => f.write_str("{..}"),
+            Self::Record(_) => f.write_str("{..}"),
+            Self::Function(function) => f.write_str(&clip(&function.name)),
             Self::Tensor(_) | Self::Nothing | Self::Failed => f.write_str("?"),
             Self::List(list) => {
                 f.write_str("[")?;

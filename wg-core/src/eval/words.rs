@@ -45,7 +45,8 @@ impl<'t> Evaluator<'t> {
         let Some(word) = name.as_word() else {
             return self.string(name).map(|(text, reach)| Value::Text(text.into(), reach));
         };
-        match self.defined_word(name).or_else(|| predefined(word).map(Ok)) {
+        let known = self.defined_word(name).or_else(|| predefined(word).map(Ok));
+        match known.or_else(|| self.function_value(name)) {
             Some(value) => value,
             None => self.unknown_word(word, name.span, |error| error),
         }
@@ -53,7 +54,7 @@ impl<'t> Evaluator<'t> {
 
     /// `None` if the text gives the word no meaning here.
     pub(super) fn defined_word(&mut self, name: &'t Name<'t>) -> Option<Eval<Value>> {
-        self.stem(name, name.word(), 0)
+        self.stem(name, name.word(), 0).or_else(|| self.field_in(name.word(), name.link.get()))
     }
 
     /// `word` is what is left of the name once this many fields have been taken off it.
@@ -86,10 +87,11 @@ impl<'t> Evaluator<'t> {
         self.scope.read(word, 0).map(usable)
     }
 
-    /// Whether a word is a variable or a parameter, or the `shape` or `dtype` of one.
+    /// Whether a word is a variable or a parameter, the `shape` or `dtype` of one, or a field of a record.
     pub(super) fn is_of_variable(&self, word: &Name) -> bool {
         self.scope.read(word, 0).is_some()
             || self.scope.read(word, 1).is_some() && word.word().tensor_field().is_some()
+            || self.record_in(&word.text, word.link.get()).is_some()
     }
 
     pub(super) fn graph_value(&self, name: &str, reach: Reach) -> Lookup {
@@ -155,8 +157,9 @@ impl<'t> Evaluator<'t> {
         hint: &dyn Fn(Diagnostic, &str) -> Diagnostic,
     ) -> Eval<Value> {
         let Value::Text(name, reach) = &value else {
-            return Ok(value);
+            return self.no_function(value, span);
         };
+        self.note_if_kind(name);
         self.spend_on_text(name.len(), span)?;
         match self.graph_value(name, *reach) {
             Lookup::Found(id) if self.source(span) == &**name => {
@@ -196,6 +199,7 @@ impl<'t> Evaluator<'t> {
                 Piece::Text(part) => text += part,
                 Piece::Hole(expr) => {
                     let value = self.eval(expr)?;
+                    let value = self.no_function(value, expr.span())?;
                     if let Value::Text(_, own) = value {
                         reach = reach.max(own);
                     }

@@ -1,12 +1,16 @@
 //! The terms that every graph has.
 
 use super::{Role, Term};
+use crate::library::{self, Entry};
+use crate::source::FileId;
+use crate::syntax::Text;
 use crate::model::DataType;
 use crate::ops::{self, Op};
 
-const FUNCTIONS: [(&str, &[&str], &str); 5] = [
+const FUNCTIONS: [(&str, &[&str], &str); 6] = [
     ("dyn", &["name", "maximum"], "A size that is chosen at run time, from 1 up to `maximum`."),
     ("len", &["list"], "The number of items in a list."),
+    ("kind", &["value"], "What a value is, as a string such as `\"integer\"`, `\"list\"` or `\"tensor\"`."),
     ("assert", &["condition", "text"], "Fails the build with this text if the condition is false."),
     (
         "random",
@@ -28,6 +32,18 @@ pub(super) fn callables() -> impl Iterator<Item = Term> {
         let arguments = arguments.iter().map(|&argument| argument.to_owned());
         Term::new(name, Role::Callable(arguments.collect()), about)
     }))
+}
+
+pub(super) fn library() -> impl Iterator<Item = Term> {
+    library::public().map(|entry| {
+        let required = entry.arguments().into_iter().filter(|argument| !argument.contains('='));
+        Term::new(entry.name, Role::Callable(required.map(str::to_owned).collect()), describe(entry))
+    })
+}
+
+pub(super) fn describe(entry: &Entry) -> String {
+    let text = Text { file: FileId::LIBRARY, all: library::TEXT };
+    format!("`nn::{}`\n\n{}", entry.signature(), text.comment_above(entry.offset()))
 }
 
 pub(super) fn data_types() -> impl Iterator<Item = Term> {

@@ -1,6 +1,6 @@
 //! What may be written at the cursor.
 
-use super::scopes::{FIELDS, Scopes};
+use super::scopes::{FIELDS, LIBRARY, Scopes};
 use crate::resolve::{Brackets, Callee, Sight};
 use crate::syntax::Text;
 
@@ -10,6 +10,13 @@ impl Scopes<'_> {
         let before = &text.all[..cursor];
         if before.ends_with('.') && !before.ends_with("..") {
             return Some(FIELDS);
+        }
+        let item = before.rsplit(';').next().unwrap_or_default();
+        if item.rsplit_once("std::nn::").is_some_and(|(_, listed)| !listed.contains('}')) {
+            return Some(LIBRARY);
+        }
+        if let Some(path) = before.strip_suffix("::") {
+            return self.namespace(path.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()?);
         }
         let mut brackets = Brackets::default();
         for token in text.lex(0).take_while(|token| token.span.start < cursor) {

@@ -52,6 +52,8 @@ pub struct Term {
 pub enum Role {
     /// An operator or a function, with the arguments that go by position.
     Callable(Vec<String>),
+    /// A name in front of `::`.
+    Module,
     Parameter,
     Input,
     Constant,

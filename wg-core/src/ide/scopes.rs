@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::trace::code;
+use super::trace::{code, paragraph};
 use super::{Glossary, Role, Scope, Term, builtins};
+use crate::library;
 use crate::ops;
 use crate::resolve::{Callee, Meaning, Names, Program, Reach, Sight, VariableKind};
 use crate::source::FileId;
 use crate::syntax::Word;
-use crate::syntax::tree::{FunctionId, Section};
+use crate::syntax::tree::{Brought, FunctionId, Section};
 
 /// Past this many scopes, a new one offers the graph's names but no earlier variables. An editor
 /// copies each scope into all that descend from it.
@@ -23,6 +24,8 @@ const NODES: usize = 4;
 /// Those that have a name of their own.
 const OUTPUTS: usize = 5;
 pub(super) const FIELDS: usize = 6;
+/// What `use std::nn::{..}` can list.
+pub(super) const LIBRARY: usize = 7;
 
 pub(super) struct Scopes<'t> {
     pub names: &'t Names<'t>,
@@ -35,6 +38,7 @@ pub(super) struct Scopes<'t> {
     of_functions: Vec<Option<usize>>,
     /// The scope with the options of each operator that is called.
     of_operators: HashMap<String, usize>,
+    of_namespaces: HashMap<String, usize>,
 }
 
 impl<'t> Scopes<'t> {
@@ -46,6 +50,7 @@ impl<'t> Scopes<'t> {
             of_variables: Vec::new(),
             of_functions: vec![None; names.functions.count()],
             of_operators: HashMap::new(),
+            of_namespaces: HashMap::new(),
         };
         let mut parent = None;
         for title in ["builtins", "functions", "params", "declarations", "nodes"] {
@@ -53,11 +58,18 @@ impl<'t> Scopes<'t> {
         }
         all.add_scope("outputs".to_owned(), None);
         all.add_scope("fields".to_owned(), None);
+        all.add_scope("library".to_owned(), None);
+        if program.main().text.all.contains("std::nn::") {
+            builtins::library().for_each(|term| all.add(LIBRARY, term));
+        }
         builtins::callables()
             .chain(builtins::data_types())
             .for_each(|term| all.add(BUILTINS, term));
         builtins::fields().for_each(|term| all.add(FIELDS, term));
-        names.functions.in_sight(0).into_iter().for_each(|id| all.add_function(program, id));
+        for id in names.functions.in_sight(0) {
+            all.add_function(program, id, FUNCTIONS);
+        }
+        all.add_namespaces(program);
         all.add_variables();
         for declaration in &names.declarations {
             let (scope, role) = match declaration.section {
@@ -101,9 +113,35 @@ impl<'t> Scopes<'t> {
         Some(&mut self.scopes[scope].terms[*self.places[scope].get(name)?])
     }
 
-    fn add_function(&mut self, program: &Program, id: FunctionId) {
+    fn add_namespaces(&mut self, program: &Program) {
+        for (import, unit) in program.imports(0) {
+            let Brought::Namespace(name) = &import.brings else { continue };
+            let scope = self.add_scope(format!("namespace_{}", self.scopes.len()), None);
+            self.of_namespaces.insert(name.text.to_string(), scope);
+            let about = format!("The functions of {}.", code(&import.path.text));
+            // The `nn` of `std::nn` cannot be renamed.
+            let definition = Some(name.span.range()).filter(|at| at.end > import.path.span.end);
+            self.add(FUNCTIONS, Term { definition, ..Term::new(&name.text, Role::Module, about) });
+            for id in self.names.functions.of_unit(unit) {
+                if import.path.is_quoted || library::find(&self.names.functions.get(id).name.text).is_some() {
+                    self.add_function(program, id, scope);
+                }
+            }
+            if !import.path.is_quoted {
+                builtins::library().for_each(|term| self.add(scope, term));
+            }
+        }
+    }
+
+    /// The scope of the functions that a name in front of `::` gives.
+    pub(super) fn namespace(&self, name: &str) -> Option<usize> {
+        self.of_namespaces.get(name).copied()
+    }
+
+    fn add_function(&mut self, program: &Program, id: FunctionId, home: usize) {
         let function = self.names.functions.get(id);
-        let (name, scope) = (function.name.word(), self.open(DECLARED));
+        let name = function.name.word();
+        let scope = self.of_functions[id.index()].unwrap_or_else(|| self.open(DECLARED));
         let (mut required, mut shown) = (Vec::new(), Vec::new());
         for (argument, default) in &function.parameters {
             self.define(scope, argument.word(), Role::Argument);
@@ -115,13 +153,14 @@ impl<'t> Scopes<'t> {
         }
         self.of_functions[id.index()] = Some(scope);
         let is_own = name.span.file == FileId::MAIN;
-        let about = code(&format!("{}({})", name.text, shown.join(", ")))
+        let mut about = code(&format!("{}({})", name.text, shown.join(", ")))
             + if is_own { "" } else { ", from a used file." };
+        match library::find(name.text).filter(|_| name.span.file == FileId::LIBRARY) {
+            Some(entry) => about = builtins::describe(entry),
+            None => about += &paragraph(&program.text(name.span.file).comment_above(name.span.start)),
+        }
         let definition = is_own.then(|| name.span.range());
-        self.add(
-            FUNCTIONS,
-            Term { definition, ..Term::new(name.text, Role::Callable(required), about) },
-        );
+        self.add(home, Term { definition, ..Term::new(name.text, Role::Callable(required), about) });
     }
 
     fn add_variables(&mut self) {
@@ -155,13 +194,27 @@ impl<'t> Scopes<'t> {
             Meaning::Output if self.places[OUTPUTS].contains_key(word.text) => Some(OUTPUTS),
             Meaning::Output => self.scope_of_value(word.text, Reach::Everything),
             Meaning::Value(reach) => self.scope_of_value(word.text, reach),
+            Meaning::ValueOr(reach, callee) => match self.scope_of_value(word.text, reach) {
+                None if reach != Reach::Nothing || callee.function().is_some() => {
+                    return self.add_mention(word, Meaning::Callee(callee));
+                }
+                scope => scope,
+            },
             Meaning::Callee(callee) => {
+                if let Some((namespace, name)) = word.path() {
+                    self.add_use(Some(FUNCTIONS), namespace);
+                    return self.add_use(self.namespace(namespace.text), name);
+                }
                 self.keys(callee, word.text);
                 Some(if callee.function().is_some() { FUNCTIONS } else { BUILTINS })
             }
             Meaning::Key(callee, name) => self.keys(callee, name),
             Meaning::Field => Some(FIELDS),
         };
+        self.add_use(scope, word);
+    }
+
+    fn add_use(&mut self, scope: Option<usize>, word: Word) {
         if let Some(term) = scope.and_then(|scope| self.term(scope, word.text))
             && term.definition != Some(word.span.range())
         {

@@ -40,12 +40,15 @@ impl Trace {
     /// So that the text can be read again as it was, without opening a file.
     pub(crate) fn keep_files(&mut self, program: &Program, unmade: &[String]) {
         (self.uses, self.used_texts, self.unmade) = (Vec::new(), Vec::new(), unmade.to_vec());
-        for unit in &program.units {
+        for (index, unit) in program.units.iter().enumerate() {
             let Text { file, all } = unit.file.text;
-            for (path, used) in &unit.imports {
-                self.uses.push((file, path.clone(), program.units[*used].file.text.file));
+            for (import, used) in program.imports(index) {
+                let path = import.path.text.to_string();
+                self.uses.push((file, path, program.units[used].file.text.file));
             }
-            self.used_texts.extend((file != FileId::MAIN).then(|| (file, all.to_owned())));
+            if !matches!(file, FileId::MAIN | FileId::LIBRARY) {
+                self.used_texts.push((file, all.to_owned()));
+            }
         }
     }
 
@@ -80,4 +83,9 @@ impl Trace {
 /// A Markdown code span that the text cannot break out of.
 pub(super) fn code(text: &str) -> String {
     format!("`{}`", clip(text).replace('`', "'"))
+}
+
+/// A user's comment as a paragraph to add, in which no tag can open.
+pub(super) fn paragraph(comment: &str) -> String {
+    if comment.is_empty() { String::new() } else { format!("\n\n{}", comment.replace('<', "&lt;")) }
 }

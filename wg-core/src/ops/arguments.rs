@@ -202,7 +202,8 @@ impl<'a> Reader<'a, '_, '_> {
             return Ok(axis);
         }
         if (-rank..0).contains(&axis) {
-            return Err(negative().advise(format_args!("write {}, since {input}", rank + axis)));
+            let error = negative().advise(format_args!("write {}, since {input}", rank + axis));
+            return Err(hints::with_layer(error, &self.site.node.op, "counts from the end"));
         }
         let error = self.error(written, format!("there is no axis {}: {input}", written.value));
         Err(match rank {
@@ -242,7 +243,8 @@ impl<'a> Reader<'a, '_, '_> {
         let message = format!("`{}` has -1, but WebNN does not work out sizes", written.key);
         let input = self.input.filter(|_| matches!(written.param.kind, Kind::Reshaping));
         let input = input.filter(|_| left_open.len() == 1);
-        Err(self.error(open, message).advise(hints::open_size(input, &sizes)))
+        let error = self.error(open, message).advise(hints::open_size(input, &sizes));
+        Err(hints::with_layer(error, &self.site.node.op, "takes -1"))
     }
 
     fn dynamic_size(&mut self, item: Written, dimension: &DynamicDimension) -> Outcome<Size> {

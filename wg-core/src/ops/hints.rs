@@ -9,6 +9,7 @@ use super::entry::{COMMON, Kind, Length, Op, Param};
 use crate::diagnostic::{
     Code, Diagnostic, Location, Quoted, Speller, clip, nearest, one_of, squash,
 };
+use crate::library;
 use crate::model::{DataType, Dimension, DynamicDimension, Node};
 use crate::types::Size;
 
@@ -17,12 +18,15 @@ pub(crate) const ASSERT_TYPE: &str =
 
 pub(crate) fn unknown_op(site: &Site, speller: &mut Speller) -> Diagnostic {
     let name = &site.node.op;
-    let error = Diagnostic::new(Code::UnknownOp, format!("unknown operator {}", Quoted(name)));
+    let mut error = Diagnostic::new(Code::UnknownOp, format!("unknown operator {}", Quoted(name)));
     if speller.is_spent() {
         return error;
     }
     let (receiver, function) = name.rsplit_once('.').unwrap_or(("", name));
     let squashed = squash(function);
+    if let Some(pointer) = library::pointer(function) {
+        error = error.note(format_args!("there is {pointer}"));
+    }
     let mut recipes = all().flat_map(|op| op.recipes);
     if let Some((_, recipe)) = recipes.find(|(names, _)| names.contains(&squashed.as_str())) {
         let along = if recipe.contains('[') { ", here along axis 1" } else { "" };
@@ -139,6 +143,28 @@ pub(super) fn kept_dimensions(a: Tensor, b: Tensor) -> Option<String> {
     (lacks_axes && !call.flag(KEEP)).then(|| {
         format!("axes are matched from the last; add `{KEEP}=true` to the `{}`", call.op.name)
     })
+}
+
+/// Names what `std::nn` has for this operator, which does what the operator would not.
+pub(super) fn with_layer(error: Diagnostic, op: &str, does: &str) -> Diagnostic {
+    let layer = match op {
+        "slice" => return error.note(format_args!("an index, as in `x[.., 1..-1]`, {does}")),
+        "reshape" => "view",
+        "transpose" => "permute",
+        "concat" => "cat",
+        "split" => "chunk",
+        "reduceSum" => "sum",
+        "reduceMean" => "mean",
+        "reduceMax" => "amax",
+        "reduceMin" => "amin",
+        "argMax" => "argmax",
+        "layerNormalization" => "layer_norm",
+        same => same,
+    };
+    match library::pointer(layer) {
+        Some(pointer) => error.note(format_args!("{pointer}, {does}")),
+        None => error,
+    }
 }
 
 /// What to write for -1, given the tensor being reshaped and the other sizes.

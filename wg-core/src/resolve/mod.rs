@@ -19,7 +19,7 @@ pub(crate) use self::program::{Files, Program};
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Span};
 use crate::syntax::Word;
-use crate::syntax::tree::{Call, Function, FunctionId, Name, Section, VariableId};
+use crate::syntax::tree::{Call, Expr, Function, FunctionId, Name, Section, VariableId};
 
 /// What the names of a program mean.
 #[derive(Default)]
@@ -28,6 +28,8 @@ pub(crate) struct Names<'t> {
     pub functions: Functions<'t>,
     /// For each call that two used files have a function for, those functions.
     pub clashes: Vec<[FunctionId; 2]>,
+    /// Each record that has a field.
+    pub records: Vec<RecordSite<'t>>,
     /// The graph values whose names are written out.
     pub declarations: Vec<Declaration<'t>>,
     /// What is left without a link in each function.
@@ -69,6 +71,13 @@ pub(crate) struct Sight {
     pub newest: Option<VariableId>,
 }
 
+/// Where a record is written.
+pub(crate) struct RecordSite<'t> {
+    pub fields: &'t [(Name<'t>, Expr<'t>)],
+    /// The variables from outside it that its fields name.
+    pub captures: Vec<VariableId>,
+}
+
 pub(crate) struct Declaration<'t> {
     pub name: Word<'t>,
     pub section: Section,
@@ -100,6 +109,8 @@ pub(crate) enum Meaning<'t> {
     Variable(VariableId),
     /// A graph value, if one of this name is within reach.
     Value(Reach),
+    /// The same, and if there is none, a function or an operator.
+    ValueOr(Reach, Callee),
     /// The name that an item of `outputs` gives to a value.
     NewOutput,
     /// An output that a test expects.

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 
 use super::{
-    Callee, Declaration, Functions, Loose, Meaning, Names, Program, Reach, Sight, Variable,
-    VariableKind,
+    Callee, Declaration, Functions, Loose, Meaning, Names, Program, Reach, RecordSite, Sight, Variable,
+    VariableKind, is_predefined,
 };
 use crate::diagnostic::{Code, Diagnostic, Quoted};
 use crate::ops;
 use crate::source::FileId;
 use crate::syntax::Word;
 use crate::syntax::tree::{
-    Annotation, Body, Call, Conditional, Entry, Expr, FunctionId, Item, ItemKind, Link, Name,
+    Annotation, Body, Brought, Call, Conditional, Entry, Expr, FunctionId, Item, ItemKind, Link, Name,
     Pattern, Piece, Repetition, Section, Type, VariableId,
 };
 
@@ -22,6 +22,8 @@ pub(super) struct Pass<'t> {
     /// The newest variable in sight that has each name.
     in_sight: HashMap<&'t str, usize>,
     is_recording: bool,
+    /// The variables that have been named inside the innermost record, if one is open.
+    named_in_record: Option<Vec<usize>>,
 }
 
 /// What holds for the items of one body.
@@ -43,7 +45,8 @@ pub(super) fn run<'t>(program: &'t Program<'t>, is_recording: bool) -> Names<'t>
     let mut names = Names::default();
     names.functions = Functions::of(program, &mut names.errors);
     let context = Context { end: program.main().text.all.len(), ..Context::default() };
-    let mut pass = Pass { program, names, context, in_sight: HashMap::new(), is_recording };
+    let (in_sight, named_in_record) = (HashMap::new(), None);
+    let mut pass = Pass { program, names, context, in_sight, is_recording, named_in_record };
     pass.graph();
     pass.warn_of_unused_arguments();
     pass.names
@@ -58,6 +61,11 @@ impl<'t> Pass<'t> {
                 if let ItemKind::Entry(entry) = &item.kind {
                     self.add_parameter(entry.target.name.word());
                 }
+            }
+        }
+        for (import, _) in program.imports(0) {
+            if let Brought::Listed(names) = &import.brings {
+                names.iter().for_each(|name| _ = self.callee(name.word()));
             }
         }
         (0..self.names.functions.count()).for_each(|index| self.function(FunctionId::new(index)));
@@ -316,7 +324,10 @@ impl<'t> Pass<'t> {
 
     /// The variable that `word = ...` assigns, if there is one.
     pub(super) fn assigned(&mut self, word: Word<'t>) -> Option<VariableId> {
-        self.local(word.text).inspect(|id| self.mention(word, Meaning::Variable(*id)))
+        let id = self.local(word.text)?;
+        self.named_in_record.iter_mut().for_each(|named| named.push(id.index()));
+        self.mention(word, Meaning::Variable(id));
+        Some(id)
     }
 
     /// The name that an item of this block gives, or else one of the block that is open.
@@ -381,7 +392,7 @@ impl<'t> Pass<'t> {
             Expr::Name(name) => self.name(name, self.reach()),
             Expr::Number(_) => {}
             Expr::List(items, _) => items.iter().for_each(|item| self.expr(item)),
-            Expr::Object(entries, _) => entries.iter().for_each(|(_, value)| self.literal(value)),
+            Expr::Object(fields, _) => self.record(fields),
             Expr::Call(call) => self.call(call),
             Expr::Group(inner, _) | Expr::Prefixed(_, inner) => self.expr(inner),
             Expr::Member(base, field) => {
@@ -402,24 +413,57 @@ impl<'t> Pass<'t> {
         }
     }
 
-    fn call(&mut self, call: &'t Call<'t>) {
-        let (name, callee) = (&*call.name.text, self.callee(call.name.word()));
-        match callee {
-            Callee::One(id) => call.name.link.set(Link::Calls(id)),
-            Callee::FirstOf(id, other) => {
-                call.name.link.set(Link::Calls(id));
-                self.warn_of_two_functions(call, id, other);
-            }
-            Callee::Both(first, second) => {
-                call.name.link.set(Link::CallsEither(self.names.clashes.len() as u32));
-                self.names.clashes.push([first, second]);
-            }
-            Callee::Other => {}
+    fn record(&mut self, fields: &'t [(Name<'t>, Expr<'t>)]) {
+        let Some((first, _)) = fields.first() else { return };
+        let (outer, before) = (self.named_in_record.replace(Vec::new()), self.names.variables.len());
+        for (_, value) in fields {
+            if self.context.may_be_text { self.literal(value) } else { self.expr(value) }
         }
-        if !matches!(call.name.link.get(), Link::Calls(_)) {
+        let mut named = std::mem::replace(&mut self.named_in_record, outer).unwrap_or_default();
+        named.retain(|index| *index < before);
+        wg_runtime::sort(&mut named);
+        named.dedup();
+        self.named_in_record.iter_mut().for_each(|outer| outer.extend(&named));
+        first.link.set(Link::Opens(self.names.records.len() as u32));
+        let captures = named.into_iter().map(VariableId::new).collect();
+        self.names.records.push(RecordSite { fields, captures });
+    }
+
+    fn link_to(&mut self, callee: Callee) -> Link {
+        match callee {
+            Callee::One(id) | Callee::FirstOf(id, _) => Link::Calls(id),
+            Callee::Both(first, second) => {
+                self.names.clashes.push([first, second]);
+                Link::CallsEither(self.names.clashes.len() as u32 - 1)
+            }
+            Callee::Other => Link::None,
+        }
+    }
+
+    fn call(&mut self, call: &'t Call<'t>) {
+        let (word, name) = (call.name.word(), &*call.name.text);
+        let holder = if call.name.is_quoted { Link::None } else { self.variable_in(word) };
+        // In quotes, it is the name of an operator that only some runtime has.
+        let callee = match call.name.is_quoted && self.is_path(word) {
+            true => Callee::Other,
+            false => self.names.functions.callee(name, self.context.sight.function),
+        };
+        call.holder.set(holder);
+        call.name.link.set(self.link_to(callee));
+        if let Callee::FirstOf(id, other) = callee {
+            self.warn_of_two_functions(call, id, other);
+        }
+        let is_held = holder != Link::None && callee.function().is_none() && !is_predefined(name);
+        match is_held {
+            true if self.is_recording => self.mention_parts(word, holder, Reach::Nothing),
+            true => {}
+            false => self.mention(word, Meaning::Callee(callee)),
+        }
+        if !is_held && !matches!(call.name.link.get(), Link::Calls(_)) {
             self.leave_loose(Loose::Call(call));
         }
-        let (was_text, is_function) = (self.context.may_be_text, callee.function().is_some());
+        let was_text = self.context.may_be_text;
+        let is_function = callee.function().is_some();
         for (position, argument) in call.positional.iter().enumerate() {
             let names_a_size = position == 0 && name == "dyn";
             self.context.may_be_text = was_text || names_a_size;
@@ -446,6 +490,10 @@ impl<'t> Pass<'t> {
         self.context.may_be_text = was_text;
     }
 
+    fn is_path(&self, word: Word) -> bool {
+        self.program.file(word.span.file).defined.is_path(word.text)
+    }
+
     pub(super) fn callee(&mut self, name: Word<'t>) -> Callee {
         let callee = self.names.functions.callee(name.text, self.context.sight.function);
         self.mention(name, Meaning::Callee(callee));
@@ -453,7 +501,9 @@ impl<'t> Pass<'t> {
     }
 
     fn leave_loose(&mut self, loose: Loose<'t>) {
-        if let (Some(function), false) = (self.context.sight.function, self.context.may_be_text) {
+        if let (Some(function), false) = (self.context.sight.function, self.context.may_be_text)
+            && self.file() != FileId::LIBRARY
+        {
             self.names.loose.push((function, loose));
         }
     }
@@ -466,31 +516,43 @@ impl<'t> Pass<'t> {
         }
         name.link.set(self.word(name.word(), reach));
         if name.link.get() == Link::None {
+            let callee = self.names.functions.callee(&name.text, self.context.sight.function);
+            name.link.set(self.link_to(callee));
             self.leave_loose(Loose::Word(name));
         }
     }
 
     /// It may end in fields, as `x.shape` does.
     pub(super) fn word(&mut self, word: Word<'t>, reach: Reach) -> Link {
-        let mut link = Link::None;
-        if self.has_names() {
-            for (fields, stem) in (0..).zip(word.stems()) {
-                if let Some(variable) = self.find(stem.text) {
-                    self.names.variables[variable.index()].is_read = true;
-                    link = Link::Reads { variable, fields };
-                    break;
-                }
-            }
-        }
+        let link = self.variable_in(word);
         if self.is_recording {
             self.mention_parts(word, link, reach);
         }
         link
     }
 
+    /// The variable that a word is, or is a field of.
+    fn variable_in(&mut self, word: Word) -> Link {
+        if !self.has_names() {
+            return Link::None;
+        }
+        let find = |(fields, stem): (u8, Word)| Some((self.find(stem.text)?, fields));
+        let (variable, link) = match (0..).zip(word.stems()).find_map(find) {
+            Some((variable, fields)) => (variable, Link::Reads { variable, fields }),
+            None => match (1..).zip(word.records()).find_map(find) {
+                Some((variable, fields)) => (variable, Link::ReadsField { variable, fields }),
+                None => return Link::None,
+            },
+        };
+        self.names.variables[variable.index()].is_read = true;
+        self.named_in_record.iter_mut().for_each(|named| named.push(variable.index()));
+        link
+    }
+
     fn mention_parts(&mut self, word: Word<'t>, link: Link, reach: Reach) {
         let is_whole = self.program.file(word.span.file).defined.has(word.text);
-        match (link, word.tensor_field().filter(|_| !is_whole)) {
+        let has_field = !is_whole && (link != Link::None || word.tensor_field().is_some());
+        match (link, word.field().filter(|_| has_field)) {
             (Link::Reads { variable, fields: 0 }, _) => {
                 self.mention(word, Meaning::Variable(variable));
             }
@@ -498,7 +560,10 @@ impl<'t> Pass<'t> {
                 self.mention(field, Meaning::Field);
                 self.word(stem, self.reach());
             }
-            (_, None) => self.mention(word, Meaning::Value(reach)),
+            (_, None) => {
+                let callee = self.names.functions.callee(word.text, self.context.sight.function);
+                self.mention(word, Meaning::ValueOr(reach, callee));
+            }
         }
     }
 

@@ -1,9 +1,10 @@
 //! A graph's text with its settings and the files that it uses, parsed.
 
 use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::library;
 use crate::source::{FileId, Span};
 use crate::syntax::Text;
-use crate::syntax::tree::{Expr, File, ItemKind, Section};
+use crate::syntax::tree::{Brought, Expr, File, Import, ItemKind, Section};
 
 /// Opens what a `use` names.
 pub(crate) trait Files {
@@ -32,8 +33,14 @@ pub(crate) struct Program<'a> {
 
 pub(crate) struct Unit<'a> {
     pub file: File<'a>,
-    /// The files that it uses, each once: the path as it is written, and the index of its unit.
-    pub imports: Vec<(String, usize)>,
+    /// For each `use` of a file that could be read, its place among the items, and that file's unit.
+    used_files: Vec<(usize, usize)>,
+}
+
+impl<'a> Unit<'a> {
+    fn of(file: File<'a>) -> Self {
+        Self { file, used_files: Vec::new() }
+    }
 }
 
 impl<'a> Program<'a> {
@@ -43,7 +50,7 @@ impl<'a> Program<'a> {
 
     fn of(file: File<'a>) -> Self {
         let has_parameters = file.sections(Section::Params).any(|(_, body)| !body.items.is_empty());
-        let (units, settings) = (vec![Unit { file, imports: Vec::new() }], Vec::new());
+        let (units, settings) = (vec![Unit::of(file)], Vec::new());
         Self { units, settings, is_flat: false, has_parameters, lacks_a_file: false }
     }
 
@@ -55,22 +62,66 @@ impl<'a> Program<'a> {
     ) -> Result<Self, Diagnostic> {
         let (mut program, mut next) = (Self::of(file), 0);
         while next < program.units.len() {
-            for (path, text) in program.open_imports(next, files, report) {
+            for (item, text) in program.open_imports(next, files, report) {
                 let known = program.units.iter().position(|unit| unit.file.text.file == text.file);
                 let index = known.unwrap_or(program.units.len());
                 if known.is_none() {
-                    program
-                        .units
-                        .push(Unit { file: text.parse_used(report)?, imports: Vec::new() });
+                    program.units.push(Unit::of(text.parse_used(report)?));
                 }
-                let imports = &mut program.units[next].imports;
-                if imports.iter().all(|(_, other)| *other != index) {
-                    imports.push((path, index));
-                }
+                program.units[next].used_files.push((item, index));
             }
             next += 1;
         }
+        program.load_library(report)?;
         Ok(program)
+    }
+
+    /// Parses the functions of `std::nn` that the texts name, if any uses it. It is the last unit.
+    fn load_library(&mut self, report: &mut Report) -> Result<(), Diagnostic> {
+        self.units.pop_if(|unit| unit.file.text.file == FileId::LIBRARY);
+        let (mut names, mut is_used) = (Vec::new(), false);
+        for Unit { file, .. } in &self.units {
+            let mut namespaces = Vec::new();
+            for item in &file.items {
+                let ItemKind::Import(import) = &item.kind else { continue };
+                match &import.brings {
+                    _ if import.path.is_quoted => continue,
+                    Brought::Listed(listed) => names.extend(listed.iter().map(|name| &*name.text)),
+                    Brought::Namespace(name) => namespaces.push(&*name.text),
+                    Brought::All => {}
+                }
+                is_used = true;
+            }
+            // Under several names, any path may be the library's.
+            let namespace = if let [only] = namespaces[..] { only } else { "" };
+            if !namespaces.is_empty() {
+                let settings = self.settings.iter().map(|setting| setting.text);
+                for text in settings.chain([file.text]) {
+                    library::names_after(namespace, text.all, &mut names);
+                }
+            }
+        }
+        if is_used {
+            let file = Text::parse_library(&library::code_for(names), report)?;
+            self.units.push(Unit::of(file));
+        }
+        Ok(())
+    }
+
+    /// Each `use` of a unit that could be read, with the unit that it leads to.
+    pub(crate) fn imports(&self, unit: usize) -> Vec<(&Import<'a>, usize)> {
+        let (Unit { file, used_files }, mut imports) = (&self.units[unit], Vec::new());
+        let mut used_files = used_files.iter().peekable();
+        for (index, item) in file.items.iter().enumerate() {
+            match (&item.kind, used_files.next_if(|(item, _)| *item == index)) {
+                (ItemKind::Import(import), Some((_, used))) => imports.push((&**import, *used)),
+                (ItemKind::Import(import), None) if !import.path.is_quoted => {
+                    imports.push((import, self.units.len() - 1));
+                }
+                _ => {}
+            }
+        }
+        imports
     }
 
     fn open_imports(
@@ -78,12 +129,19 @@ impl<'a> Program<'a> {
         unit: usize,
         files: &'a dyn Files,
         report: &mut Report,
-    ) -> Vec<(String, Text<'a>)> {
+    ) -> Vec<(usize, Text<'a>)> {
         let (file, mut opened) = (&self.units[unit].file, Vec::new());
-        for item in &file.items {
-            let ItemKind::Import(path) = &item.kind else { continue };
+        for (index, item) in file.items.iter().enumerate() {
+            let path = match &item.kind {
+                ItemKind::Import(import) if import.path.is_quoted => &import.path,
+                ItemKind::Broken => {
+                    self.lacks_a_file |= file.text.at(item.span).starts_with("use");
+                    continue;
+                }
+                _ => continue,
+            };
             match files.open(file.text.file, &path.text) {
-                Ok(text) => opened.push((path.text.to_string(), text)),
+                Ok(text) => opened.push((index, text)),
                 Err(error) => {
                     report.add(error.at(path.span));
                     self.lacks_a_file = true;
@@ -102,7 +160,7 @@ impl<'a> Program<'a> {
         let value = value.and_then(|value| report.into_first_error().map_or(Ok(value), Err));
         let value = value.map_err(|error| error.recoded(Code::InvalidSetting))?;
         self.settings.push(Setting { name, span: text.span(name), value, text });
-        Ok(())
+        if written.contains("::") { self.load_library(&mut Report::default()) } else { Ok(()) }
     }
 
     pub(crate) fn main(&self) -> &File<'a> {
@@ -121,7 +179,11 @@ impl<'a> Program<'a> {
 
     /// A setting belongs to the graph's own file.
     pub(crate) fn unit_of(&self, id: FileId) -> usize {
-        self.units.iter().position(|unit| unit.file.text.file == id).unwrap_or(0)
+        match id {
+            FileId::MAIN => 0,
+            FileId::LIBRARY => self.units.len() - 1,
+            _ => self.units.iter().position(|unit| unit.file.text.file == id).unwrap_or(0),
+        }
     }
 
     pub(crate) fn file(&self, id: FileId) -> &File<'a> {

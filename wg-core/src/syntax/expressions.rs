@@ -117,12 +117,12 @@ impl<'a> Reader<'a, '_> {
 
     fn word_tokens(&mut self, word: &'a str, tokens: &mut Tokens<'a>) {
         let Some(parts) = self.defined.split(word) else {
-            return tokens.push_back(Token::Operand(Expr::Name(self.word(word))));
+            return tokens.push_back(Token::Operand(Expr::Name(self.operand_word(word))));
         };
         for (part, joint) in parts {
             tokens.push_back(Token::Operand(match is_number(part) {
                 true => Expr::Number(self.text.digits(part)),
-                false => Expr::Name(self.word(part)),
+                false => Expr::Name(self.operand_word(part)),
             }));
             match joint {
                 "/" => tokens.push_back(Token::Infix(self.sign(joint))),
@@ -130,6 +130,10 @@ impl<'a> Reader<'a, '_> {
                 _ => {}
             }
         }
+    }
+
+    fn operand_word(&mut self, written: &'a str) -> Name<'a> {
+        if self.defined.is_path(written) { self.text.word(written) } else { self.word(written) }
     }
 
     /// The token form has no spaces, so it would read `a / b` as the name `a/b`.
@@ -259,13 +263,14 @@ impl<'a> Reader<'a, '_> {
                 let field = self.expect(&mut Children::of(suffix), &[Rule::field])?;
                 Ok(Expr::Member(Box::new(base), Box::new(self.text.word(field.as_str()))))
             }
-            (_, base) => match <[Expr; 1]>::try_from(self.list(suffix)?) {
-                Ok([index]) => {
+            (_, base) => match self.list(suffix)? {
+                none if none.is_empty() => Err(error("an index is missing", span)
+                    .advise("write a number or a range, as in `x[0]` or `x[.., 1..3]`")),
+                mut parts => {
                     let whole = base.span().to(span);
-                    Ok(Expr::Index(Box::new([base, index]), whole))
+                    parts.insert(0, base);
+                    Ok(Expr::Index(parts, whole))
                 }
-                Err(_) => Err(error("an index is one number or one range", span)
-                    .advise("part of a tensor is taken with `slice` or `gather`")),
             },
         }
     }
@@ -295,6 +300,6 @@ impl<'a> Reader<'a, '_> {
                 _ => named.push((self.next_name(&mut children)?, self.assigned(&mut children)?)),
             }
         }
-        Ok(Call { name, positional, named, span })
+        Ok(Call::new(name, positional, named, span))
     }
 }

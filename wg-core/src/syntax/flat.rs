@@ -173,7 +173,7 @@ impl<'a> Flat<'a> {
                 (operand, _) => positional.push(operand),
             }
         }
-        Some(Call { name, positional, named, span })
+        Some(Call::new(name, positional, named, span))
     }
 
     fn name(self, children: &mut Children<'a>) -> Option<Name<'a>> {

@@ -230,7 +230,7 @@ impl Slips<'_> {
                 "a choice is written `if c { a } else { b }`, or between tensors `where(c, a, b)`"
             }
             "|" if self.starts_a_value(token.start) => {
-                "there are no closures; define a `fn` at graph level"
+                "there are no closures; define a `fn` at graph level, and pass its name"
             }
             "&" if self.starts_a_value(token.start) => "there are no references; remove the `&`",
             "&" | "|" | "and" | "or" => "conditions are joined with `&&` and `||`",

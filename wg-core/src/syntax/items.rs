@@ -131,9 +131,7 @@ impl<'a> Reader<'a, '_> {
             Rule::test => return self.test(children).map(ItemKind::Test),
             Rule::conditional => return self.conditional(children, context).map(ItemKind::If),
             Rule::repetition => return self.repetition(children, context).map(ItemKind::For),
-            Rule::import => ItemKind::Import(
-                self.text.string(self.expect(children, &[Rule::string])?.as_str())?,
-            ),
+            Rule::import => ItemKind::Import(Box::new(self.import(children)?)),
             Rule::binding => {
                 let pattern = self.naming(children, Self::pattern)?;
                 ItemKind::Let(Assignment { pattern, value: self.assigned(children)? })

@@ -6,6 +6,7 @@ mod children;
 mod expressions;
 mod flat;
 pub(crate) mod habits;
+mod imports;
 mod items;
 mod misleading;
 mod outline;
@@ -25,6 +26,7 @@ use self::tree::{Expr, File};
 pub(crate) use self::words::{DefinedNames, Word};
 use crate::diagnostic::limits::check_length;
 use crate::diagnostic::{Code, Diagnostic, Report};
+use crate::library;
 use crate::source::{FileId, Span};
 
 mod grammar {
@@ -74,6 +76,34 @@ impl<'a> Text<'a> {
         slips::Slips(self)
             .used_graph()
             .map_or_else(|| self.parse_file(Rule::used_file, &[], report), Err)
+    }
+
+    /// These functions of `std::nn`, as if they were all of it.
+    pub(crate) fn parse_library(functions: &[&'a str], report: &mut Report) -> Parsed<File<'a>> {
+        let text = Self { file: FileId::LIBRARY, all: library::TEXT };
+        let (mut defined, mut parsed) = (DefinedNames::default(), Vec::new());
+        defined.namespaces.push(library::NAMESPACE);
+        for code in functions {
+            let pairs = text.pairs(Rule::function, code)?;
+            defined.learn(&pairs);
+            parsed.extend(pairs);
+        }
+        let mut reader = Reader::new(text, &defined, report);
+        let mut file = reader.file(text.pairs(Rule::used_file, &text.all[..0])?, false)?;
+        for pair in parsed {
+            let span = reader.span(&pair);
+            file.items.push(reader.item(pair, items::Context::Used, span)?.0);
+        }
+        Ok(File { defined, ..file })
+    }
+
+    /// The `///` comment above the line that has `offset`, without its slashes.
+    pub(crate) fn comment_above(self, offset: usize) -> String {
+        let above = &self.all[..self.all[..offset].rfind('\n').unwrap_or(0)];
+        let lines = above.lines().rev().map_while(|line| line.trim().strip_prefix("///"));
+        let mut lines = Vec::from_iter(lines.map(|line| line.strip_prefix(' ').unwrap_or(line)));
+        lines.reverse();
+        lines.join("\n")
     }
 
     /// Whether it is meant for a file that a `use` names, and not for a graph.

@@ -6,6 +6,8 @@ use super::tree::Section;
 use super::{Lexeme, Pair, Rule, Text};
 use crate::diagnostic::limits::too_deep;
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip, nearest};
+use super::imports::FORMS;
+use crate::library;
 use crate::source::Span;
 
 const HEADER: &str = "a graph starts with `webnn_graph \"name\" v1 {`";
@@ -49,6 +51,9 @@ impl<'a> Slips<'a> {
                     .advise(format_args!("write `test {}`", clip(&name)))
             }
             Rule::no_name | Rule::targets => expected("a name"),
+            Rule::no_listed if found == "*" => error("there is no `*`", self.token_span(span.start))
+                .advise("list the names, as in `use std::nn::{linear, silu};`, or write `use std::nn;` and call `nn::linear`"),
+            Rule::no_listed => expected("names between `{` and `}`, with commas").advise(FORMS),
             Rule::no_type => expected("a type").advise(DECLARATION),
             Rule::no_arguments => expected("`(`").advise(match self.found(parent.start) {
                 "@ulp" | "@atol" | "@rtol" | "@tensors" | "@error" => TEST_ANNOTATIONS,
@@ -72,7 +77,7 @@ impl<'a> Slips<'a> {
                 _ => expected("`=`").advise("a variable looks like `let h = relu(x);`"),
             },
             Rule::no_value => self.no_value(span.start),
-            Rule::no_entry => expected("`:`").advise("an object looks like `{key: 1}`"),
+            Rule::no_entry => expected("`:`").advise("a record looks like `{key: 1}`"),
             Rule::no_hole => {
                 let brace = self.0.span(&slip.as_str()[..1]);
                 self.formatted_hole(brace, slip.as_str()).unwrap_or_else(|| self.not_a_hole(brace))
@@ -159,6 +164,14 @@ impl<'a> Slips<'a> {
 
     pub(super) fn needs_quotes(self, span: Span) -> Diagnostic {
         let name = self.0.at(span);
+        if let Some((start, last)) = name.rsplit_once("::")
+            && matches!(start, library::NAMESPACE | library::PATH)
+            && library::find(last).is_some()
+        {
+            let message = format!("{} is not in scope", Quoted(start));
+            let advice = format!("write `use std::nn;` in this file, and then `nn::{last}`");
+            return Diagnostic::new(Code::InvalidName, message).at(span).advise(advice);
+        }
         if is_rust_path(name) {
             let message = format!("a macro cannot see Rust's items, such as {}", Quoted(name));
             return Diagnostic::new(Code::InvalidName, message)
@@ -194,9 +207,7 @@ impl<'a> Slips<'a> {
                     .advise("remove it: `use` brings in every function of a file");
             }
             "use" => {
-                return self
-                    .expected("a path in quotes", after)
-                    .advise("write `use \"layers.webnn\";`");
+                return self.expected("`std::nn` or a path in quotes", after).advise(FORMS);
             }
             "fn" => return self.expected("the function's name", after).advise(FUNCTION),
             "test" if is_graph => return self.expected("the test's name in quotes", after),
@@ -211,7 +222,7 @@ impl<'a> Slips<'a> {
             return self.expected(&format!("`{{` after `{word}`"), at + word.len());
         }
         let error = self.expected(
-            "`params`, `inputs`, `consts`, `nodes`, `outputs`, `fn`, `use` or `test`",
+            "`params`, `inputs`, `consts`, `nodes`, `outputs`, `fn`, `use`, `let` or `test`",
             at,
         );
         let sections = Section::ALL.map(Section::keyword);

@@ -84,8 +84,7 @@ pub(crate) struct Item<'a> {
 
 pub(crate) enum ItemKind<'a> {
     Section(Section, Body<'a>),
-    /// `use "path";`
-    Import(Name<'a>),
+    Import(Box<Import<'a>>),
     Function(Box<Function<'a>>),
     Test(Box<TestBlock<'a>>),
     If(Box<Conditional<'a>>),
@@ -113,6 +112,22 @@ impl ItemKind<'_> {
     pub(crate) fn is_for_tests(&self) -> bool {
         !matches!(self, Self::Section(..) | Self::Import(_) | Self::Function(_))
     }
+}
+
+pub(crate) struct Import<'a> {
+    /// A file's, in quotes, or else `std::nn`.
+    pub path: Name<'a>,
+    pub brings: Brought<'a>,
+}
+
+/// How the functions of a `use` are called.
+pub(crate) enum Brought<'a> {
+    /// By their own names.
+    All,
+    /// Through this name, as in `nn::linear`.
+    Namespace(Name<'a>),
+    /// These, by their own names.
+    Listed(Vec<Name<'a>>),
 }
 
 pub(crate) struct Function<'a> {
@@ -226,9 +241,17 @@ pub(crate) enum Link {
         variable: VariableId,
         fields: u8,
     },
+    /// Like `Reads`, but only if the variable holds a record, as in `c.encoder.width`.
+    ReadsField {
+        variable: VariableId,
+        fields: u8,
+    },
+    /// A function. A word that is not called means it only if no value has that name.
     Calls(FunctionId),
     /// Two used files have the function. It holds the number of that clash.
     CallsEither(u32),
+    /// The first key of a record. It holds the number of that record's place in the text.
+    Opens(u32),
     /// A string whose holes are filled in.
     Filled,
 }
@@ -304,7 +327,8 @@ pub(crate) enum Expr<'a> {
     Chain(Box<Expr<'a>>, Vec<(Sign<'a>, Expr<'a>)>),
     /// Without a start and in a list, it spreads its end.
     Range(Box<Range<'a>>),
-    Index(Box<[Expr<'a>; 2]>, Span),
+    /// The base, and then at least one index.
+    Index(Vec<Expr<'a>>, Span),
     /// A field after anything but a word, which holds its own.
     Member(Box<Expr<'a>>, Box<Name<'a>>),
     If(Box<Conditional<'a>>),
@@ -376,4 +400,17 @@ pub(crate) struct Call<'a> {
     pub positional: Vec<Expr<'a>>,
     pub named: Vec<(Name<'a>, Expr<'a>)>,
     pub span: Span,
+    /// The variable that the name reads. If that holds a function, it comes before the name's link.
+    pub holder: Cell<Link>,
+}
+
+impl<'a> Call<'a> {
+    pub(super) fn new(
+        name: Name<'a>,
+        positional: Vec<Expr<'a>>,
+        named: Vec<(Name<'a>, Expr<'a>)>,
+        span: Span,
+    ) -> Self {
+        Self { name, positional, named, span, holder: Cell::default() }
+    }
 }

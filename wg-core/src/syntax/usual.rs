@@ -65,7 +65,7 @@ impl<'a> Flat<'a> {
         item: &Children,
     ) -> Call<'a> {
         let span = Span { end: self.0.span(item.parent).end - 1, ..name.span };
-        Call { name, positional, named: Vec::new(), span }
+        Call::new(name, positional, Vec::new(), span)
     }
 
     fn usual_value(self, (rule, pair): (Rule, Pair<'a>)) -> Option<Expr<'a>> {
@@ -97,7 +97,7 @@ impl<'a> Flat<'a> {
         let title = Expr::Name(self.0.string(&start["dyn(".len()..]).ok()?);
         let positional = vec![title, Expr::Number(self.0.digits(&end[..end.len() - 1]))];
         let span = name.span.to(self.0.span(end));
-        Some(Expr::Call(Box::new(Call { name, positional, named: Vec::new(), span })))
+        Some(Expr::Call(Box::new(Call::new(name, positional, Vec::new(), span))))
     }
 
     fn next_word(self, parts: &mut Children<'a>) -> Option<Name<'a>> {

@@ -92,7 +92,7 @@ impl<'t> Walk<'t> {
                 self.add([&**first].into_iter().chain(rest.iter().map(|(_, operand)| operand)));
             }
             Expr::Range(range) => self.add(range.start.iter().chain(&range.end)),
-            Expr::Index(parts, _) => self.add(&**parts),
+            Expr::Index(parts, _) => self.add(parts),
             Expr::If(conditional) => self.conditional(conditional),
             Expr::For(repetition) => self.repetition(repetition),
         }

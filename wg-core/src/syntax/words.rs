@@ -12,6 +12,8 @@ use crate::source::Span;
 const MAX_PARTS: usize = 64;
 /// Fields in a row that are taken off a word.
 const MAX_FIELDS: usize = 4;
+/// The same, off a record's name.
+const MAX_RECORD_FIELDS: usize = 16;
 /// Past this many forms of template, any name might be one that a template defines.
 const MAX_TEMPLATES: usize = 256;
 
@@ -55,6 +57,19 @@ impl<'a> Word<'a> {
         })
     }
 
+    /// What is left of it, with one field fewer each time, while they could be a record's.
+    pub(crate) fn records(self) -> impl Iterator<Item = Self> {
+        let shorter = |word: &Self| word.field().filter(|(_, field)| is_field(field.text));
+        let first = shorter(&self).map(|(stem, _)| stem);
+        std::iter::successors(first, move |word| Some(shorter(word)?.0)).take(MAX_RECORD_FIELDS)
+    }
+
+    /// The `nn` and the `linear` of `nn::linear`.
+    pub(crate) fn path(self) -> Option<(Self, Self)> {
+        let (namespace, rest) = self.text.split_once(':')?;
+        Some((self.part(namespace), self.part(rest.strip_prefix(':')?)))
+    }
+
     /// Its sides and the `/` or `..` between them, if `is_known` or a number would explain both.
     pub(crate) fn other_reading(
         self,
@@ -89,6 +104,8 @@ pub(crate) struct DefinedNames<'a> {
     unmade: Vec<String>,
     /// Whether any has a `/` or a `..` in it.
     has_compound: bool,
+    /// Those that `use` gives.
+    pub(super) namespaces: Vec<&'a str>,
 }
 
 /// What is known of the names that a string with braces may give.
@@ -105,16 +122,21 @@ pub(super) type Parts<'a> = Vec<(&'a str, &'a str)>;
 impl<'a> DefinedNames<'a> {
     pub(super) fn of(pairs: &Pairs<'a>, unmade: &[String]) -> Self {
         let mut names = Self { unmade: unmade.to_vec(), ..Self::default() };
+        names.learn(pairs);
+        names
+    }
+
+    pub(super) fn learn(&mut self, pairs: &Pairs<'a>) {
         for pair in pairs.clone().flatten() {
             match pair.as_rule() {
-                Rule::new_name => names.add(inside_quotes(pair.as_str())),
+                Rule::new_name => self.add(inside_quotes(pair.as_str())),
+                Rule::import => self.namespaces.extend(super::imports::namespace(pair)),
                 Rule::usual_statement | Rule::usual_declaration => {
-                    usual_targets(pair.as_str(), &mut |name| names.add(name));
+                    usual_targets(pair.as_str(), &mut |name| self.add(name));
                 }
                 _ => {}
             }
         }
-        names
     }
 
     pub(crate) fn add(&mut self, name: &'a str) {
@@ -162,6 +184,14 @@ impl<'a> DefinedNames<'a> {
         self.may_have(word) || stem(word).is_some_and(|stem| self.may_have(stem))
     }
 
+    /// Whether it is like `nn::linear`, and the file has a `use` for that.
+    pub(crate) fn is_path(&self, word: &str) -> bool {
+        !self.namespaces.is_empty()
+            && unplaced(word).path().is_some_and(|(namespace, name)| {
+                self.namespaces.contains(&namespace.text) && is_field(name.text)
+            })
+    }
+
     pub(super) fn has_compound(&self) -> bool {
         self.has_compound
     }
@@ -192,11 +222,13 @@ impl<'a> DefinedNames<'a> {
             ends.push((rest.len(), ""));
             let defined = ends.iter().rfind(|(end, _)| self.may_have_stem(&rest[..*end]));
             // An unknown start is more likely a misspelt name than a misspelt operand.
-            let first =
-                ends.first().filter(|(end, _)| !parts.is_empty() || is_built_in(&rest[..*end]));
+            let is_known = |start| {
+                is_built_in(start) || unplaced(start).records().any(|record| self.has(record.text))
+            };
+            let first = ends.first().filter(|(end, _)| !parts.is_empty() || is_known(&rest[..*end]));
             let (end, joint) = *defined.or(first)?;
             let part = &rest[..end];
-            if !is_number(part) && !is_bare_name(part) {
+            if !is_number(part) && !is_bare_name(part) && !self.is_path(part) {
                 return None;
             }
             parts.push((part, &rest[end..end + joint.len()]));
@@ -209,6 +241,15 @@ impl<'a> DefinedNames<'a> {
 
 pub(super) fn is_number(part: &str) -> bool {
     part.trim_start_matches('.').starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn unplaced(text: &str) -> Word<'_> {
+    Word { text, span: Span::default() }
+}
+
+fn is_field(text: &str) -> bool {
+    text.starts_with(|c: char| !c.is_ascii_digit())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 fn stem(word: &str) -> Option<&str> {

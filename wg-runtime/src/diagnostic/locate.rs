@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Code, Diagnostic};
-use crate::source::{Cursor, Origin, Part, Place, Position, Source, Span};
+use crate::source::{Cursor, FileId, Origin, Part, Place, Position, Source, Span};
 
 /// Bytes kept on each side of a mark's start. A graph can be one line of megabytes.
 const WINDOW: usize = 120;
@@ -39,6 +39,7 @@ pub trait Locator {
     fn explain(&self, origin: Origin, diagnostic: Diagnostic) -> Diagnostic;
 
     /// A number for each call that led there, the innermost first. Each run of a call has its own.
+    /// The first is for the call of the library that the span is, and 0 if it is none.
     fn calls(&self, _: Origin) -> Vec<usize> {
         Vec::new()
     }
@@ -85,7 +86,7 @@ impl Location {
 
     fn span(&self, locator: &dyn Locator) -> Option<Span> {
         match self {
-            Self::Span(span) => Some(*span),
+            Self::Span(span) => Some(*span).filter(|span| span.file != FileId::LIBRARY),
             Self::Place(place) => locator.span(place.origin, place.part),
             Self::Key(origin, key) => locator.span(*origin, Part::Key(key)),
         }
@@ -100,10 +101,10 @@ pub(super) fn all(
 ) -> Vec<Diagnostic> {
     let (mut seen, mut spanned) = (HashSet::new(), Vec::with_capacity(diagnostics.len()));
     for diagnostic in diagnostics {
-        // Each test that a loop makes has numbers of its own.
+        // Each test that a loop makes has numbers of its own, and each call asks for other weights.
         if let Some(location) = &diagnostic.0.location
             && let Some(origin) = location.origin()
-            && diagnostic.kind() != Code::WrongExpectation
+            && !matches!(diagnostic.kind(), Code::WrongExpectation | Code::MissingWeight)
             && !seen.insert((diagnostic.kind(), location.span(locator)))
             && locator.repeats(origin)
         {

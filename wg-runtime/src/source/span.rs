@@ -9,6 +9,8 @@ pub struct FileId(pub usize);
 impl FileId {
     /// The text with the graph itself.
     pub const MAIN: Self = Self(0);
+    /// `std::nn`. No diagnostic points into it, so it is not among the sources that they are shown from.
+    pub const LIBRARY: Self = Self(usize::MAX);
 
     pub fn span(self, start: usize, end: usize) -> Span {
         Span { file: self, start, end }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::tokens::Kind;
 use crate::source::Span;
-use crate::syntax::tree::{Call, Expr, File, ItemKind, Name, Pattern};
+use crate::syntax::tree::{Brought, Call, Expr, File, ItemKind, Name, Pattern};
 use crate::syntax::walk::{Syntax, Walk};
 
 #[derive(Default)]
@@ -61,7 +61,14 @@ impl Leaves {
 
     fn item(&mut self, item: &ItemKind) {
         match item {
-            ItemKind::Import(path) => self.names([path]),
+            ItemKind::Import(import) => {
+                self.names([&import.path]);
+                match &import.brings {
+                    Brought::All => {}
+                    Brought::Namespace(name) => self.names([name]),
+                    Brought::Listed(names) => self.names(names),
+                }
+            }
             ItemKind::Function(function) => {
                 self.names([&function.name]);
                 self.names(function.parameters.iter().map(|(name, _)| name));

@@ -37,6 +37,8 @@ pub(crate) struct Token<'a> {
     pub(super) starts_item: bool,
     /// Whether a space precedes it, unless it starts a line.
     pub(super) is_spaced: bool,
+    /// It is among the names that a `use` lists, or is the brace after them.
+    is_in_path: bool,
     start: usize,
 }
 
@@ -79,6 +81,11 @@ pub(crate) fn tokens<'a>(
     let mut tokens = row.tokens;
     for index in 0..tokens.len() {
         tokens[index].starts_item = item_starts.contains(&tokens[index].start);
+        tokens[index].is_in_path = match &tokens[..index] {
+            [.., last] if last.is_in_path => !last.is('}'),
+            [.., first, second, last] => first.is(':') && second.is(':') && last.is('{'),
+            _ => false,
+        };
         tokens[index].is_spaced = is_spaced(&tokens[..index], &tokens[index]);
     }
     tokens
@@ -121,7 +128,7 @@ impl Row<'_> {
         let gap = &written[std::mem::replace(&mut self.end, end)..start];
         let (text, comments) = (&written[start..end], Vec::new());
         let mut token =
-            Token { text, kind, gap, comments, starts_item: false, is_spaced: false, start };
+            Token { text, kind, gap, comments, starts_item: false, is_spaced: false, is_in_path: false, start };
         if kind == Kind::Comment {
             return self.comments.push(Token { text: text.trim_end_matches(BLANK), ..token });
         }
@@ -151,6 +158,9 @@ fn is_spaced(before: &[Token], next: &Token) -> bool {
     let was_spaced = !next.gap.is_empty();
     match (last.kind, next.kind) {
         (Kind::Open, Kind::Close) => false,
+        // As in `use std::nn::{linear, silu};`.
+        _ if matches!(before, [.., first, second] if first.is(':') && second.is(':')) => false,
+        _ if next.is_in_path => last.is(','),
         (Kind::Open, _) => last.is('{'),
         (_, Kind::Close) => next.is('}'),
         _ if next.starts_item => true,

@@ -5,6 +5,7 @@ use crate::diagnostic::limits::MAX_TENSOR_COUNT;
 use crate::diagnostic::{count, list};
 use crate::ops::bind::check_result_count;
 use crate::ops::call::Axis;
+use crate::ops::hints::with_layer;
 use crate::ops::respell::written_sizes;
 use crate::source::Part;
 
@@ -198,7 +199,8 @@ fn position(call: &Call, key: &'static str, item: usize, axis: Axis) -> Outcome<
         }
     };
     if position < 0 {
-        return Err(error(Code::InvalidOption, "but WebNN does not count from the end"));
+        let error = error(Code::InvalidOption, "but WebNN does not count from the end");
+        return Err(with_layer(error, "slice", "counts from the end"));
     }
     call.require_at_most(&Size::Fixed(position), axis.size, || {
         error(Code::ShapeMismatch, "which is past the end")

@@ -42,6 +42,10 @@ impl Size {
         Atom::Unknown(Symbol::numbered(symbol::digest(identity), Bounds::new(1, MAX_SIZE))).into()
     }
 
+    pub(crate) fn fingerprint(&self) -> u64 {
+        symbol::digest(self)
+    }
+
     /// The number, if the size can have only one.
     pub(crate) fn fixed(&self) -> Option<i128> {
         let Bounds { least, most } = self.bounds();
