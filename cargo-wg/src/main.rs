@@ -5,12 +5,14 @@ mod emit;
 mod files;
 mod fmt;
 mod output;
+mod pack;
 mod page;
 mod replay;
 mod run;
 mod settings;
 mod tensor_file;
 mod test;
+mod weights;
 mod wpt;
 mod write;
 
@@ -28,6 +30,8 @@ enum Command {
     Run(run::Run),
     Emit(emit::Emit),
     Fmt(fmt::Fmt),
+    Weights(weights::Weights),
+    Pack(pack::Pack),
 }
 
 /// How a command ended, from the best to the worst.
@@ -48,6 +52,8 @@ fn main() -> ExitCode {
         Command::Run(run) => run.run(),
         Command::Emit(emit) => emit.run(),
         Command::Fmt(fmt) => fmt.run(),
+        Command::Weights(weights) => weights.run(),
+        Command::Pack(pack) => pack.run(),
     };
     ExitCode::from(outcome.unwrap_or_else(output::Failure::report) as u8)
 }

@@ -54,6 +54,15 @@ impl Settings {
         Self { embed: self.weights.is_some(), ..self.clone() }
     }
 
+    pub fn weights(&self) -> Option<&Path> {
+        self.weights.as_deref()
+    }
+
+    /// For a command that needs the names in `@weights`.
+    pub fn referring(&self) -> Self {
+        Self { embed: false, ..self.clone() }
+    }
+
     /// For a first look at a graph's inputs, before its sizes are known.
     pub fn for_types(&self) -> Self {
         Self { target: Vec::new(), weights: None, embed: false, ..self.clone() }

@@ -21,6 +21,32 @@ pub fn file(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     written.map_err(|error| faulty(format!("cannot write {}: {error}", path.display())))
 }
 
+/// For what is too large to hold: `fill` writes a file beside `path`, which then takes its place.
+pub fn whole(path: &Path, fill: &dyn Fn(&Path) -> Result<(), Failure>) -> Result<(), Failure> {
+    let cannot = |error: io::Error| faulty(format!("cannot write {}: {error}", path.display()));
+    let (old, target) =
+        (fs::metadata(path).ok(), fs::canonicalize(path).unwrap_or(path.to_owned()));
+    match &old {
+        Some(old) if !old.is_file() => return Err(cannot(io::Error::other("it is no plain file"))),
+        Some(old) if old.permissions().readonly() => {
+            return Err(cannot(io::Error::other("it is read-only")));
+        }
+        _ => {}
+    }
+    // A new file that is made in the usual way shows the permissions that one should have.
+    let folder = target.parent().unwrap_or(&target);
+    let new =
+        tempfile::Builder::new().make_in(folder, |path| File::create_new(path)).map_err(cannot)?;
+    let permissions =
+        old.map_or_else(|| new.as_file().metadata(), Ok).map_err(cannot)?.permissions();
+    let new = new.into_temp_path();
+    fill(&new)?;
+    let file = File::options().write(true).open(&new).map_err(cannot)?;
+    file.set_permissions(permissions).and_then(|()| file.sync_all()).map_err(cannot)?;
+    drop(file);
+    new.persist(&target).map_err(|error| cannot(error.error))
+}
+
 /// Refuses an `output` that is the `graph`'s file, or one that was `read`. Files are compared, and
 /// not paths, so no link gets past.
 pub fn refuse_to_overwrite(output: &Path, graph: &Path, read: &[PathBuf]) -> Result<(), Failure> {

@@ -171,7 +171,9 @@ fn checking_the_parsed_graph_agrees_with_checking_the_text() {
         // Only a check shows that no template gives the name `v/scale`.
         let is_text_only = match &from_text {
             Ok(_) => case.source.contains(".shape") || case.source.contains("}/"),
-            Err(_) => ["assert(", "test \"", "fn "].iter().any(|item| case.source.contains(item)),
+            Err(_) => ["assert(", "test \"", "fn ", "@state(", "settings {", "std::nn"]
+                .iter()
+                .any(|item| case.source.contains(item)),
         };
         if !is_text_only && common::codes(&from_text) != ["type_assertion"] {
             let graphs = [from_text, from_graph].map(|result| result.ok().map(|c| c.into_graph()));

@@ -13,11 +13,15 @@ fn side(diff: &str, dropped: char) -> String {
     format!("webnn_graph \"g\" v2 {{ inputs {{ x: f32[2, 4]; }} {body} {outputs} }}")
 }
 
-fn codes_of(text: &str) -> Vec<String> {
+fn codes_of(text: &str, code: &str) -> Vec<String> {
     let suffix = if text.starts_with('{') { ".json" } else { ".webnn" };
     let file = tempfile::Builder::new().suffix(suffix).tempfile().unwrap();
     std::fs::write(&file, text).unwrap();
     let mut options = Options::new().weights("examples/models/tiny.safetensors");
+    // Other examples are kept short by reading one of the file's two tensors.
+    if code != "unread_weights" {
+        options = options.allow("unread_weights");
+    }
     if text.contains("mine(") {
         options = options.allow("unknown_op");
     }
@@ -40,8 +44,8 @@ fn each_code_has_a_wrong_and_a_right_example() {
             assert!(section.contains("```rust"), "{code} has no example");
             continue;
         };
-        assert_eq!(codes_of(&side(diff, '+')), [code]);
-        assert_eq!(codes_of(&side(diff, '-')), [""; 0], "{code}");
+        assert_eq!(codes_of(&side(diff, '+'), code), [code]);
+        assert_eq!(codes_of(&side(diff, '-'), code), [""; 0], "{code}");
     }
 }
 

@@ -78,7 +78,9 @@ const MODEL: [(&str, &str); 2] = [
 fn errors_in_model(change: impl Fn(&str, &str) -> String) -> Diagnostics {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in MODEL {
-        std::fs::write(folder.path().join(name), change(name, text)).unwrap();
+        let text =
+            change(name, text).replace("  use std::nn;", "  use std::nn; use \"layers.webnn\";");
+        std::fs::write(folder.path().join(name), text).unwrap();
     }
     check_file(folder.path().join("model.webnn"), &Options::new().set("LAYERS", 2)).unwrap_err()
 }
@@ -86,17 +88,13 @@ fn errors_in_model(change: impl Fn(&str, &str) -> String) -> Diagnostics {
 #[test]
 fn a_slip_in_a_model_has_no_echo() {
     let slips = [
-        (
-            "concat([\"past.{i}.value\", v], axis = 2);",
-            "concat([\"past.{i}.value\", v], axis = 2;",
-            "`)`",
-        ),
-        ("\"past.{i}.value\": T", "\"past.{i}.value\" T", "expected `:`"),
-        ("T, WORDS, WIDTH), input_ids", "T WORDS, WIDTH), input_ids", "expected `,`"),
+        ("value\", v], 2);", "value\", v], 2;", "`)`"),
+        ("{part}\": T", "{part}\" T", "expected `:`"),
+        ("WORDS, WIDTH, T)", "WORDS WIDTH, T)", "expected `,`"),
         ("fn swiglu(x, name) {", "fn swiglu(x, name)", "expected `{`"),
         ("fn rotate(x, rotations) {", "fn rotate(x, rotations)", "expected `{`"),
         ("x.dtype, out) } else", "x.dtype, out) else", "this `{` has no closing `}`"),
-        ("let [batch, heads, length,", "[batch, heads, length,", "start the statement with `let`"),
+        ("let gate = ", "gate = ", "start the statement with `let`"),
     ];
     for (right, wrong, mention) in slips {
         let errors = errors_in_model(|_, text| text.replacen(right, wrong, 1));

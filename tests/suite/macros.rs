@@ -164,6 +164,7 @@ fn embed_makes_a_graph_self_contained() {
 
     let checked_only = wg! {
         #[weights = "examples/models/tiny.safetensors"]
+        #[allow(unread_weights)]
         webnn_graph "g" v1 { consts { fc_bias: f32[2]; } nodes { y = neg(fc_bias); } outputs { y; } }
     };
     assert_eq!(checked_only.consts["fc_bias"].init, ConstInit::Weights { r#ref: "fc_bias".into() });

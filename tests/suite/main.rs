@@ -19,6 +19,7 @@ mod habits;
 mod hostile;
 mod javascript;
 mod language;
+mod library;
 mod limits;
 mod macros;
 mod misleading;

@@ -236,6 +236,7 @@ wg_module! {
 
     #[weights = "examples/models/tiny.safetensors"]
     #[embed]
+    #[allow(unread_weights)]
     mod weighted {
         webnn_graph "weighted" v1 {
             params { ROWS = 1; }

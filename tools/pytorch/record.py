@@ -12,6 +12,8 @@ import transformers
 
 SENTENCE = [101, 1037, 10629, 2008, 4012, 22090, 2015, 102]
 PROMPT = [504, 3575, 282, 4649, 314, 7042, 28, 284]
+# Whisper's start of a transcript, in English, with no timestamps.
+TASK = [50258, 50259, 50359, 50363]
 # A record keeps an output's first elements, its last, and one from each of this many equal parts.
 PARTS = 27
 
@@ -43,6 +45,21 @@ def predict(checkpoint: str) -> torch.Tensor:
     return logits[0, -1]
 
 
+def transcribe(checkpoint: str) -> torch.Tensor:
+    model = transformers.AutoModelForSpeechSeq2Seq.from_pretrained(checkpoint, dtype=torch.float32)
+    features = ((torch.arange(80 * 3000) * 7 % 255) / 127.5 - 1).reshape(1, 80, 3000)
+    logits: torch.Tensor = model(input_features=features, decoder_input_ids=torch.tensor([TASK])).logits
+    return logits[0, -1]
+
+
+def continue_greedily(checkpoint: str) -> torch.Tensor:
+    model = transformers.AutoModelForCausalLM.from_pretrained(checkpoint, dtype=torch.float32)
+    tokens = torch.tensor([PROMPT])
+    for _ in range(8):
+        tokens = torch.cat([tokens, model(input_ids=tokens).logits[:, -1:].argmax(-1)], 1)
+    return tokens[0, len(PROMPT) :]
+
+
 MODELS = {
     "resnet50": Model(
         "microsoft/resnet-50",
@@ -62,6 +79,18 @@ MODELS = {
         "logits_of_last_position",
         predict,
     ),
+    "smollm2_fixed": Model(
+        "HuggingFaceTB/SmolLM2-135M-Instruct",
+        f"token ids {PROMPT}, and then each time the likeliest token",
+        "next_tokens",
+        continue_greedily,
+    ),
+    "whisper": Model(
+        "openai/whisper-tiny",
+        f"f32[1, 80, 3000], whose flat element i is (i * 7 % 255) / 127.5 - 1; token ids {TASK}",
+        "logits_of_last_position",
+        transcribe,
+    ),
 }
 
 
@@ -69,7 +98,7 @@ def record(model: Model) -> dict[str, object]:
     with torch.inference_mode():
         output = model.compute(model.checkpoint)
     flat = output.flatten()
-    indices = sorted({*range(4), *range(0, len(flat), len(flat) // PARTS), len(flat) - 1})
+    indices = sorted({*range(4), *range(0, len(flat), max(1, len(flat) // PARTS)), len(flat) - 1})
     kept = {
         "shape": list(output.shape),
         "argmax": int(flat.argmax()),

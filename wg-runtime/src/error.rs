@@ -53,3 +53,12 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// So many bytes, or an error where `vec!` would end the program.
+#[doc(hidden)]
+pub fn zeros(length: u64) -> Result<Vec<u8>, Error> {
+    match usize::try_from(length) {
+        Ok(length) if Vec::<u8>::new().try_reserve_exact(length).is_ok() => Ok(vec![0; length]),
+        _ => Err(Error::new(ErrorKind::Other, format!("there is no memory for {length} bytes"))),
+    }
+}

@@ -8,15 +8,21 @@ mod data_type;
 pub mod diagnostic;
 mod error;
 #[expect(missing_docs)]
+pub mod json;
+#[expect(missing_docs)]
 pub mod number;
 pub mod plan;
 mod sort;
 #[expect(missing_docs)]
 pub mod source;
 mod tensor;
+pub mod text_file;
+#[expect(missing_docs)]
+pub mod weights;
 
 pub use data_type::{DataType, element_count};
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, zeros};
 pub use plan::{Argument, Call, Plan, Value};
 pub use sort::{sort, sort_by};
 pub use tensor::{Element, Tensor, Tensors};
+pub use weights::{Source, Weights};

@@ -19,7 +19,11 @@ fn checkpoint(model: &str) -> PathBuf {
 
 fn load(model: &str, options: Options) -> Checked {
     let path = format!("../examples/models/{model}.webnn");
-    let checked = check_file(path, &options.weights(checkpoint(model)));
+    let checked = check_file(
+        path,
+        &options
+            .weights(checkpoint(model.trim_end_matches("_encoder").trim_end_matches("_decoder"))),
+    );
     let checked = checked.unwrap_or_else(|errors| panic!("{errors}"));
     assert_eq!(Vec::from_iter(checked.warnings().map(ToString::to_string)), [""; 0]);
     checked
@@ -91,8 +95,12 @@ fn rows<const N: usize>(named: [(&str, &[i32]); N]) -> Tensors {
     named.into_iter().map(|(name, numbers)| (name.to_owned(), row(numbers))).collect()
 }
 
+fn sawtooth(length: usize) -> Vec<f32> {
+    (0..length).map(|i| (i * 7 % 255) as f32 / 127.5 - 1.0).collect()
+}
+
 fn image() -> Tensors {
-    let pixels = Vec::from_iter((0..3 * 224 * 224).map(|i| (i * 7 % 255) as f32 / 127.5 - 1.0));
+    let pixels = sawtooth(3 * 224 * 224);
     [("pixel_values".to_owned(), Tensor::new(&[1, 3, 224, 224], &pixels).unwrap())].into()
 }
 
@@ -112,6 +120,7 @@ fn natively() {
         resnet50(engine);
         minilm_with_and_without_padding(engine);
         smollm2_at_once_and_through_its_cache(engine);
+        whisper(engine);
     }
 }
 
@@ -156,6 +165,25 @@ fn smollm2_at_once_and_through_its_cache(engine: Engine) {
         }
         assert_as_pytorch("smollm2", &format!("on {engine:?}, split at {bounds:?},"), &logits);
     }
+}
+
+fn whisper(engine: Engine) {
+    let features = Tensor::new(&[1, 80, 3000], &sawtooth(80 * 3000)).unwrap();
+    let encoder = engine.load("whisper_encoder");
+    let mut inputs = engine.run(&encoder, &[("input_features".to_owned(), features)].into());
+    let decoder = engine.load("whisper_decoder");
+    let empty = Tensor::new(&[1, 6, 448, 64], &vec![0.0; 6 * 448 * 64]).unwrap();
+    let caches = decoder.graph().inputs.keys().filter(|name| name.starts_with("cache."));
+    inputs.extend(caches.map(|name| (name.clone(), empty.clone())));
+    let mut logits = Vec::new();
+    for (tokens, positions) in [(&[50258, 50259, 50359][..], &[0, 1, 2][..]), (&[50363], &[3])] {
+        inputs.extend(rows([("input_ids", tokens)]));
+        inputs.insert("positions".to_owned(), Tensor::new(&[positions.len()], positions).unwrap());
+        let mut outputs = engine.run(&decoder, &inputs);
+        logits = outputs.remove("logits").unwrap().to_f64();
+        inputs.extend(outputs.into_iter().map(|(name, it)| (name.replace("next", "cache"), it)));
+    }
+    assert_as_pytorch("whisper", &format!("on {engine:?}"), &logits);
 }
 
 #[test]

@@ -8,4 +8,5 @@ mod released;
 mod run;
 mod test;
 #[cfg(unix)]
+mod weights;
 mod writing;

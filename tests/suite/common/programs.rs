@@ -6,6 +6,7 @@ pub type Choose<'a> = &'a mut dyn FnMut(usize) -> usize;
 
 /// Several names run into their neighbours when there are no spaces: `n/x1e-1`, `w.0..e`.
 const GRAPH: &str = r#"webnn_graph "g" v2 {
+    use std::nn ; use std::nn :: { silu } ;
     params { n = 4 ; e = 2 ; x1e = 3 ; w.0 = 1 ; p/q = 5 ; test = 6 ; S = [ 2 , 3 ] ; T = f32 ; }
     inputs { x : T [ dyn ( "rows" , 8 ) , n ] ; /in.0 : T [ n ] ; let : T [ 1 ] ; }
     fn f ( h , i , k = 2 ) { <statements> h + <tensor> }
@@ -27,7 +28,7 @@ const RULES: &[(&str, &str)] = &[
          | <int> / ( <positive> ) | <list> [ 0 ] | <list> [ - 1 ] | len ( <list> ) \
          | x . shape [ 1 ] | ( <tensor> ) . shape [ - 1 ] | min ( <int> , <int> ) | abs ( <int> ) \
          | floor ( <float> ) | ( if <bool> { <int> } else { <int> } ) \
-         | <int> / if <bool> { <positive> } else { <positive> }",
+         | <int> / if <bool> { <positive> } else { <positive> } | ( <record> ) . a | ( <record> ) . b . c",
     ),
     (
         "<float>",
@@ -37,7 +38,8 @@ const RULES: &[(&str, &str)] = &[
     (
         "<bool>",
         "true | <int> < <int> | <int> <= <int> | <int> > <int> | <int> >= <int> | <int> == <int> \
-         | <int> != <int> | ! ( <bool> ) | <bool> && <bool> | <bool> || <bool> | h . dtype == T",
+         | <int> != <int> | ! ( <bool> ) | <bool> && <bool> | <bool> || <bool> | h . dtype == T \
+         | kind ( <list> ) == \"list\" | <record> != null",
     ),
     (
         "<list>",
@@ -57,6 +59,8 @@ const RULES: &[(&str, &str)] = &[
          | ( <int> ) * h | h / ( <float> ) | pow ( <tensor> , <float> ) | relu ( <tensor> ) \
          | elu ( <tensor> , alpha = <float> , label = \"{i}/{ k + 1 }{{\" ) \
          | reshape ( h , newShape = [ h . shape [ 0 ] , .. h . shape [ 1 .. ] ] ) \
+         | nn::softmax ( <tensor> ) | <tensor> / nn::sum ( h , - 1 , true ) | silu ( <tensor> ) \
+         | h [ .. , .. ] | h [ - 1 ] + h | h * h [ .. , w.0 ..= 1 ] | nn::view ( h , [ - 1 , n ] ) \
          | <call> | <call> | ( if <bool> { <tensor> } else { <tensor> } )",
     ),
     (
@@ -67,7 +71,13 @@ const RULES: &[(&str, &str)] = &[
          | if <bool> { <statements> } else if <bool> { h = <tensor> ; } else { <statements> } \
          | const c : h . dtype [ n ] @values ( [ for i in 0 .. n { <float> } ] ) ; h = h * c ; \
          | const c : T [ 1 ] @weights ( \"w.{i}\" ) ; h = h / c ; \
+         | let r = <record> ; k = r . b . c / 2 ; h = r . f ( h ) ; | let act = <function> ; h = act ( h ) ; \
          | assert ( n > 0 || <bool> , \"n is {n}\" ) ;",
+    ),
+    ("<function>", "relu | silu | nn::mish | if <bool> { tanh } else { <function> }"),
+    (
+        "<record>",
+        "{ a : i , b : { c : k } , f : neg } | { a : <int> , b : { c : <int> } , f : <function> }",
     ),
     ("<steps>", "0 .. 2 | - 1 .. w.0 | w.0 ..= e | n / 2 .. x1e | [ <int> ] | <range>"),
 ];
@@ -79,6 +89,9 @@ const SLIPS: &str = "9223372036854775807 | 4294967296 | 1e308 | nan | - inf | \"
     | split ( <tensor> , splits = <int> , axis = <int> ) | reshape ( h , newShape = <list> ) \
     | concat ( [ h , <tensor> ] , axis = 0 ) | cast ( <tensor> , to = i8 ) | y = <tensor> ; \
     | where ( <tensor> , <int> , <float> ) | const c : T [ <int> , <int> ] @scalar ( <float> ) ; \
+    | <function> | <record> | h [ <int> , <range> ] | h [ <int> .. <int> ] | kind ( <tensor> ) \
+    | nn::chunk ( <tensor> , <int> , <int> ) | nn::linear ( <tensor> , \"fc\" , <int> ) \
+    | nn::expand ( <tensor> , <list> ) | nn::repeat_interleave ( h , <int> , <int> ) \
     | <int> | <float> | <bool> | <list> | <tensor> | <statements>";
 
 /// A graph's tokens. Without `has_slips` it is valid.

@@ -41,7 +41,9 @@ fn recorded_numbers_are_computed_and_get_no_warning() {
     let listed = std::env::var_os("WG_NUMBERS");
     let listed = listed.iter().flat_map(std::env::split_paths);
     let mut failures = Vec::new();
-    for path in listed.chain(["numbers", "layers"].map(|name| PathBuf::from(format!("tests/cases/{name}.jsonl")))) {
+    for path in listed
+        .chain(["numbers", "layers"].map(|name| PathBuf::from(format!("tests/cases/{name}.jsonl"))))
+    {
         let text = fs::read_to_string(&path).unwrap_or_else(|e| panic!("{}: {e}", path.display()));
         for line in text.lines() {
             let case: Recorded = serde_json::from_str(line).unwrap();

@@ -87,11 +87,24 @@ pub fn models() -> Outcome {
         program(&format!("released::wg! {{ {text} }}"), 4),
         program(&format!("webnn_wg::wg! {{ {} }}", expanded.to_wg_text()?), 4),
         program(&format!("webnn_wg::wg! {{ #[set(LAYERS = 300)] {text} }}"), 1),
+        program(
+            &format!(
+                "webnn_wg::wg! {{ {} }}",
+                include_str!("../../../examples/models/smollm2.webnn")
+            ),
+            4,
+        ),
     ];
-    let [authored, before, flat, deep] = added(&user, &programs)?;
+    let [authored, before, flat, deep, with_library] = added(&user, &programs)?;
     let measure = format!("`cargo check`, SmolLM2: 30 layers, {} nodes", expanded.nodes.len());
     as_long(&measure, authored, "its flat text", flat);
     as_long("The same", authored, RELEASE, before);
+    as_long(
+        "SmolLM2 as it is written with `std::nn`",
+        with_library,
+        &format!("{RELEASE}, on its own"),
+        before,
+    );
     as_long("300 layers", deep, "30 layers", authored);
     Ok(())
 }

@@ -8,11 +8,13 @@ use wg_runtime::Plan;
 use crate::checks::sizes;
 use crate::checks::suite::Suite;
 use crate::checks::targets::Target;
+use crate::checks::weights::Extents;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::driver::{Accepted, Opened, Pipeline};
 use crate::emit::{dot, js};
+use crate::files::Weights;
 use crate::graph::{Graph, plan};
-use crate::model::{Case, GraphJson};
+use crate::model::{Case, ConstInit, GraphJson};
 use crate::passes;
 use crate::types::TensorType;
 
@@ -60,9 +62,9 @@ impl Checked {
     ) -> Result<Self, Diagnostics> {
         if let Some(weights) = opened.weights.as_ref().filter(|_| opened.options.embed) {
             for (graph, extents) in &mut suite.graphs {
-                weights.embed(Arc::make_mut(graph), extents).map_err(Diagnostics::single)?;
+                embed(weights, Arc::make_mut(graph), extents)?;
             }
-            weights.embed(&mut graph.json, &extents).map_err(Diagnostics::single)?;
+            embed(weights, &mut graph.json, &extents)?;
         }
         suite.reference = Some(super::reference::run);
         Ok(Self { tests: Tests::Checked(Arc::new(suite)), ..Self::new(graph, warnings, pipeline) })
@@ -168,6 +170,17 @@ impl Checked {
         let (allowed, targets) = (self.allowed.clone(), self.targets.clone());
         Pipeline { allowed, targets, is_derived: true, ..Pipeline::default() }
     }
+}
+
+/// Replaces each `@weights` reference with its bytes.
+fn embed(weights: &Weights, graph: &mut GraphJson, extents: &Extents) -> Result<(), Diagnostics> {
+    for (key, constant) in &mut graph.consts {
+        if let Some(extent) = extents.get(key) {
+            let bytes = weights.read(extent).map_err(Diagnostics::single)?;
+            constant.init = ConstInit::InlineBytes { bytes };
+        }
+    }
+    Ok(())
 }
 
 impl fmt::Debug for Checked {

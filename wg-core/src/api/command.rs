@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use wg_runtime::Error;
-pub use wg_runtime::number::Number;
+pub use wg_runtime::number::{Number, f16_bits, round_to_f16, widen_f16};
+pub use wg_runtime::weights::{self, PACKED_MARKER};
 
 use super::Checked;
 use super::checked::Tests;
 use super::reference;
 pub use super::reference::{Step, input_sizes, input_type};
-pub use crate::checks::weights::PACKED_MARKER;
-pub use crate::diagnostic::{Colour, Quoted, clip, count, first_names, nearest, show};
+pub use crate::diagnostic::{
+    Colour, Quoted, clip, count, first_names, is_invisible, nearest, show,
+};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 pub use crate::driver::Place;
 use crate::driver::{Options, Pipeline, compiler};
@@ -146,4 +148,9 @@ pub fn case(checked: &Checked, index: usize) -> Case {
 /// A test's `@ulp`, `@atol` and `@rtol`.
 pub fn tolerance(case: &Case) -> (u64, f64, f64) {
     (case.tolerance.ulp, case.tolerance.atol, case.tolerance.rtol)
+}
+
+/// The same settings, under which a float tensor fits a constant of any float type.
+pub fn converting(options: Options) -> Options {
+    Options { converts: true, ..options }
 }

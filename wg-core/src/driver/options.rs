@@ -12,9 +12,10 @@ use crate::files::{self, Weights};
 /// The macros' `unchecked` has no setting here: it is [`parse_wg_text`](crate::parse_wg_text).
 #[derive(Debug, Clone, Default)]
 pub struct Options {
-    allowed: Vec<String>,
-    targets: Vec<String>,
-    weights: Option<PathBuf>,
+    pub(crate) allowed: Vec<String>,
+    pub(crate) targets: Vec<String>,
+    pub(crate) weights: Option<PathBuf>,
+    pub(crate) converts: bool,
     pub(crate) embed: bool,
     /// Each parameter that is set, with its expression.
     pub(crate) settings: Vec<(String, String)>,
@@ -103,13 +104,16 @@ impl Options {
 
     /// The allowed codes, and the weights, whose path starts from `base`.
     pub(crate) fn prepare(&self, base: &Path) -> Result<(Vec<Code>, Option<Weights>), Diagnostic> {
-        if self.embed && self.weights.is_none() {
+        if self.embed && self.weights.as_ref().is_none_or(|path| path.as_os_str().is_empty()) {
             return Err(Diagnostic::new(Code::InvalidSetting, "`embed` needs `weights`")
                 .advise("add `weights = \"path\"`, the file to take the bytes from"));
         }
         let allowed = self.allowed.iter().map(|word| allowable(word)).collect::<Result<_, _>>()?;
-        let weights = self.weights.as_ref().map(|path| Weights::open(base, path, self.embed));
-        Ok((allowed, weights.transpose()?))
+        let path = self.weights.as_ref().filter(|path| !path.as_os_str().is_empty());
+        let weights = path.map(|path| Weights::open(base, path, self.embed));
+        let mut weights = weights.transpose()?;
+        weights.iter_mut().for_each(|weights| weights.catalog.converts = self.converts);
+        Ok((allowed, weights))
     }
 }
 

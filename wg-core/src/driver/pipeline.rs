@@ -12,7 +12,7 @@ use crate::checks::{node_ids, sizes, values};
 use crate::diagnostic::{
     Code, Diagnostic, Diagnostics, Locator, Nowhere, Quoted, Report, locate_each,
 };
-use crate::eval::Parameter;
+use crate::eval::{Parameter, State};
 use crate::files::{Access, Format, Sources};
 use crate::fixtures::Stages;
 use crate::front::draft::Draft;
@@ -55,6 +55,7 @@ pub(crate) struct Accepted {
     pub extents: Extents,
     pub warnings: Vec<Diagnostic>,
     pub parameters: Vec<Parameter>,
+    pub states: Vec<State>,
     /// The files that the text named.
     pub used_files: Vec<PathBuf>,
     pub suite: Suite,
@@ -108,6 +109,7 @@ impl Pipeline<'_> {
             graph,
             extents,
             parameters: Vec::new(),
+            states: Vec::new(),
             used_files: Vec::new(),
             suite: Suite::default(),
         })

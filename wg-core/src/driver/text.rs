@@ -79,7 +79,7 @@ impl Pipeline<'_> {
         &'t self,
         program: &'t Program<'t>,
         job: &'t Job<'t>,
-        Evaluated { mut built, mut origins, parameters }: Evaluated<'t>,
+        Evaluated { mut built, mut origins, parameters, states }: Evaluated<'t>,
         sources: &Sources,
     ) -> Outcome {
         if !program.has_parameters {
@@ -95,6 +95,6 @@ impl Pipeline<'_> {
             (built.report, origins) = tests.finish();
         }
         let accepted = self.accept(built, extents, &sources.all(), &origins)?;
-        Ok(Accepted { parameters, used_files: sources.used_paths(), suite, ..accepted })
+        Ok(Accepted { parameters, states, used_files: sources.used_paths(), suite, ..accepted })
     }
 }

@@ -179,7 +179,8 @@ fn is_keyword(word: &str, around: &Around) -> bool {
     match word {
         "use" if around.after.starts_with("std::") => true,
         "use" | "test" => {
-            is_string && (matches!(around.further, ";" | "{" | "as") || around.further.starts_with('@'))
+            is_string
+                && (matches!(around.further, ";" | "{" | "as") || around.further.starts_with('@'))
         }
         "as" => matches!(around.before, [.., "use", _]),
         "fn" => is_word && around.further == "(",

@@ -56,7 +56,8 @@ impl<'t> Evaluator<'t> {
             return None;
         }
         Some(self.eval(argument).and_then(|value| {
-            let kind = value.kind().ok_or_else(|| self.expected("a value", &value, argument.span()))?;
+            let kind =
+                value.kind().ok_or_else(|| self.expected("a value", &value, argument.span()))?;
             let mut given = kinds.given.borrow_mut();
             let at = given.iter().position(|known| **known == *kind).unwrap_or_else(|| {
                 given.push(kind.into());
@@ -138,7 +139,12 @@ impl<'t> Evaluator<'t> {
     }
 
     /// `None` unless the call is of one of [`OF_NUMBERS`], and has no tensor.
-    pub(super) fn fold(&mut self, name: &str, call: &Call, arguments: &[Argument]) -> Option<Eval<Value>> {
+    pub(super) fn fold(
+        &mut self,
+        name: &str,
+        call: &Call,
+        arguments: &[Argument],
+    ) -> Option<Eval<Value>> {
         let is_known = |argument: &Argument| {
             matches!(argument.value, Value::Number(..)) || argument.value.is_dynamic()
         };

@@ -293,7 +293,12 @@ impl<'t> Evaluator<'t> {
         self.warn_once(Diagnostic::new(Code::SuspectValue, message).at(span).advise(advice));
     }
 
-    pub(super) fn shared_scalar(&mut self, number: Number, data_type: DataType, span: Span) -> Eval<Value> {
+    pub(super) fn shared_scalar(
+        &mut self,
+        number: Number,
+        data_type: DataType,
+        span: Span,
+    ) -> Eval<Value> {
         let key = match number.to_bits(data_type) {
             // One that vanishes is to get its warning, so it does not pass for zero.
             Ok(bits) => Some((data_type, bits)).filter(|_| number.vanishing(data_type).is_none()),

@@ -70,11 +70,7 @@ impl<'t> Evaluator<'t> {
     }
 
     fn add_input(&mut self, name: String, declaration: &'t Declaration<'t>) -> Eval<()> {
-        if let Some(annotation) = declaration.annotations.first() {
-            let error =
-                Diagnostic::new(Code::Syntax, "an input has no initializer").at(annotation.span());
-            return Err(self.fail(error.advise("move the declaration to the `consts` block")));
-        }
+        self.annotate_input(&name, &declaration.annotations)?;
         let input = self.input_type(&declaration.ty)?;
         let origin = self.origin(Site::Declaration(declaration));
         self.claim(&name);
@@ -195,7 +191,8 @@ impl<'t> Evaluator<'t> {
         let (name, written) = (self.string(&output.name)?.0.into_owned(), output.value());
         self.spend_steps(STEPS_PER_DECLARATION, written.span)?;
         let (text, reach) = self.string(written)?;
-        let value = self.variable(written).or_else(|| self.field_in(written.word(), written.link.get()));
+        let value =
+            self.variable(written).or_else(|| self.field_in(written.word(), written.link.get()));
         let value = value.unwrap_or_else(|| Ok(Value::Text((*text).into(), reach)))?;
         if !matches!(value, Value::Tensor(_) | Value::Text(..)) {
             return Err(self.expected("a tensor", &value, written.span));

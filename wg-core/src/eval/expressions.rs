@@ -177,7 +177,8 @@ impl<'t> Evaluator<'t> {
     ) -> Eval<Argument<'t>> {
         let span = left.span.to(right.span);
         let is_equality = matches!(sign.text, "==" | "!=");
-        if matches!((&left.value, &right.value), (Value::Function(_), _) | (_, Value::Function(_))) {
+        if matches!((&left.value, &right.value), (Value::Function(_), _) | (_, Value::Function(_)))
+        {
             let compares = |value: &Value| matches!(value, Value::Function(_) | Value::Null);
             if !(is_equality && compares(&left.value) && compares(&right.value)) {
                 let first = self.no_function(left.value, left.span);

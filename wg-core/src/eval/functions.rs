@@ -10,8 +10,8 @@ use super::value::Value;
 use super::{Eval, Evaluator, Failed, Flow};
 use crate::diagnostic::limits::MAX_CALLS;
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip, count, nearest};
-use crate::resolve::BUILT_IN;
 use crate::library;
+use crate::resolve::BUILT_IN;
 use crate::source::{FileId, Span};
 use crate::syntax::habits::{foreign_function, foreign_method};
 use crate::syntax::tree::{Call, Function, FunctionId, Link, Name, Target};
@@ -129,7 +129,12 @@ impl<'t> Evaluator<'t> {
             return Ok(value.clone());
         }
         self.spend_values(4 + given.len(), call.span)?;
-        let value = self.run_call(id, call, given.clone())?;
+        let value = self.run_call(id, call, given.clone()).inspect_err(|_| {
+            // The rest of a layer would only say it again, in other words.
+            if self.flow == Flow::Running && self.scope.is_in_library() {
+                self.flow = Flow::Returning;
+            }
+        })?;
         self.memory.keep(key, id, given, value.clone());
         Ok(value)
     }

@@ -45,7 +45,9 @@ impl<'t> Evaluator<'t> {
         for (axis, size) in ty.shape.iter().enumerate() {
             cuts.push(match indices.get(axis) {
                 None => Cut { start: 0, length: size.clone(), then: Then::Keep },
-                Some(Expr::Range(range)) => self.range_cut(range, indices[axis].span(), &ty, axis)?,
+                Some(Expr::Range(range)) => {
+                    self.range_cut(range, indices[axis].span(), &ty, axis)?
+                }
                 Some(index) => self.index_cut(index, &ty, axis)?,
             });
         }
@@ -55,7 +57,8 @@ impl<'t> Evaluator<'t> {
             let starts = cuts.iter().map(|cut| Value::integer(cut.start)).collect();
             let sizes = cuts.iter().map(|cut| cut.length.clone().into()).collect();
             let (starts, sizes) = (self.new_list(starts, span)?, self.new_list(sizes, span)?);
-            part = self.implied("slice", vec![part], &[("starts", starts), ("sizes", sizes)], span)?;
+            part =
+                self.implied("slice", vec![part], &[("starts", starts), ("sizes", sizes)], span)?;
         }
         for axis in (0..cuts.len()).rev().filter(|axis| cuts[*axis].then == Then::TakeLast) {
             let last = self.shared_scalar(Number::Integer(-1), DataType::Int32, span)?;
@@ -128,7 +131,8 @@ impl<'t> Evaluator<'t> {
             Value::Number(Number::Integer(position), _) => Ok(Size::Fixed(*position)),
             Value::Size(position) => Ok(position.clone()),
             Value::Tensor(_) | Value::List(_) => {
-                let error = invalid(format!("an index cannot be {}", value.described()), expr.span());
+                let error =
+                    invalid(format!("an index cannot be {}", value.described()), expr.span());
                 Err(self.fail(error.advise("write `gather(x, indices, axis = 0)`")))
             }
             other => Err(self.expected("an integer or a range", other, expr.span())),

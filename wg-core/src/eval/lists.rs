@@ -176,7 +176,12 @@ impl<'t> Evaluator<'t> {
         }
     }
 
-    pub(super) fn index(&mut self, base: &'t Expr<'t>, indices: &'t [Expr<'t>], span: Span) -> Eval<Value> {
+    pub(super) fn index(
+        &mut self,
+        base: &'t Expr<'t>,
+        indices: &'t [Expr<'t>],
+        span: Span,
+    ) -> Eval<Value> {
         if let Expr::Name(name) = base
             && crate::ops::find(&name.text).is_some()
             && !self.program.file(name.span.file).defined.has(&name.text)
@@ -198,7 +203,10 @@ impl<'t> Evaluator<'t> {
             (Value::List(list), [index]) => (list.clone(), index),
             (other, [_]) => return Err(self.expected("a list or a tensor", other, base.span())),
             (other, _) => {
-                let message = format!("only a tensor takes several indices, and this is {}", other.described());
+                let message = format!(
+                    "only a tensor takes several indices, and this is {}",
+                    other.described()
+                );
                 return Err(self.fail(Diagnostic::new(Code::Syntax, message).at(span)));
             }
         };

@@ -25,6 +25,7 @@ mod recipes;
 mod records;
 mod scope;
 mod statements;
+mod states;
 mod test_blocks;
 mod test_data;
 mod test_parameters;
@@ -40,19 +41,20 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use self::budget::Budget;
+use self::builtins::Kinds;
 use self::constants::Shared;
 pub(crate) use self::data::Data;
 use self::flat::Rules;
 use self::forecast::Census;
-use self::builtins::Kinds;
 use self::memory::Memory;
-use self::records::Record;
 use self::naming::Namer;
 pub(crate) use self::origins::Origins;
 use self::origins::{Frame, Site};
 pub use self::parameters::{Parameter, ParameterValue};
 pub(crate) use self::recipes::Recipe;
+use self::records::Record;
 use self::scope::Scope;
+pub use self::states::State;
 pub(crate) use self::test_blocks::{Test, Tests, Variant};
 pub(crate) use self::test_data::{Given, TestData};
 use self::unknown::Unresolved;
@@ -101,6 +103,7 @@ pub(crate) struct Evaluated<'t> {
     pub built: Built,
     pub origins: Origins<'t>,
     pub parameters: Vec<Parameter>,
+    pub states: Vec<State>,
 }
 
 struct Evaluator<'t> {
@@ -131,6 +134,7 @@ struct Evaluator<'t> {
     unresolved: Unresolved<'t>,
     /// Where each output is first named.
     outputs: HashMap<String, Span>,
+    states: Vec<State>,
     /// Whether each function has run.
     called: Vec<bool>,
     /// Each place that has had its warning.
@@ -171,7 +175,8 @@ impl<'t> Job<'t> {
                 evaluator.report().add(warning.clone());
             }
         }
-        Evaluated { built: evaluator.take_graph(), origins: evaluator.origins, parameters }
+        let states = std::mem::take(&mut evaluator.states);
+        Evaluated { built: evaluator.take_graph(), origins: evaluator.origins, parameters, states }
     }
 }
 
@@ -200,6 +205,7 @@ impl<'t> Evaluator<'t> {
             memory: Memory::default(),
             unresolved: Unresolved::default(),
             outputs: HashMap::new(),
+            states: Vec::new(),
             called: vec![false; names.functions.count()],
             warned: HashSet::new(),
             errors_before: 0,
@@ -230,8 +236,10 @@ impl<'t> Evaluator<'t> {
         self.census = Census::after(self.budget.spent.nodes);
         self.namer.restart();
         self.outputs.clear();
+        self.states.clear();
         self.warned.clear();
-        (self.flow, self.shared, self.memory) = (Flow::Running, Shared::default(), Memory::default());
+        (self.flow, self.shared, self.memory) =
+            (Flow::Running, Shared::default(), Memory::default());
         (self.unresolved.has_skipped, self.errors_before) = (false, 0);
         std::mem::replace(&mut self.builder, Builder::new(&header, at, mode, report))
     }
@@ -262,6 +270,9 @@ impl<'t> Evaluator<'t> {
         self.builder.reserve(nodes, nodes + count(Section::Inputs) + count(Section::Consts));
         for section in [Section::Inputs, Section::Consts, Section::Nodes, Section::Outputs] {
             self.sections(section);
+        }
+        if self.is_checked() && self.flow == Flow::Running {
+            self.check_states();
         }
     }
 

@@ -134,8 +134,7 @@ impl<'t> Evaluator<'t> {
         results: &'t [Target<'t>],
         names: Option<usize>,
     ) -> Eval<Called> {
-        let (op, mut operands) =
-            (ops::find(name), Vec::with_capacity(call.positional.len()));
+        let (op, mut operands) = (ops::find(name), Vec::with_capacity(call.positional.len()));
         if op.is_none() {
             self.refuse_misspelt_function(call)?;
         }
@@ -182,8 +181,7 @@ impl<'t> Evaluator<'t> {
         }
         if self.is_counting {
             let is_tensor = |operand: &Argument| matches!(operand.value, Value::Tensor(_));
-            let may_fold =
-                OF_NUMBERS.contains(&name) && !operands.iter().any(is_tensor);
+            let may_fold = OF_NUMBERS.contains(&name) && !operands.iter().any(is_tensor);
             return self.counted(op.filter(|_| !may_fold), call.span).map(Called::Value);
         }
         if is_refused {
@@ -401,7 +399,8 @@ impl<'t> Evaluator<'t> {
         options: &[(&str, Value)],
         span: Span,
     ) -> Eval<Argument<'t>> {
-        let site = NodeSite { whole: span, op: span, operands: Vec::new(), options: &[], results: &[] };
+        let site =
+            NodeSite { whole: span, op: span, operands: Vec::new(), options: &[], results: &[] };
         let options = (self.implied_options(options, span)?, &[][..]);
         let pending = self.checked((name, ops::find(name)), &operands, options, site, None)?;
         Ok(Argument::written(self.add_unnamed(pending, None)?, span))

@@ -172,7 +172,10 @@ impl<'t> Evaluator<'t> {
 
     fn gives_a_plain_value(&mut self, call: &Call) -> Eval<bool> {
         let name = &*call.name.text;
-        if self.held_function(call)?.is_some() || self.function_named(&call.name)?.is_some() || name == builtins::KIND {
+        if self.held_function(call)?.is_some()
+            || self.function_named(&call.name)?.is_some()
+            || name == builtins::KIND
+        {
             return Ok(true);
         }
         if ops::find(name).is_none() {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::value::Value;
-use crate::diagnostic::{Diagnostic, Locator, Quoted, clip};
+use crate::diagnostic::{Code, Diagnostic, Locator, Quoted, clip};
 use crate::library;
 use crate::source::{FileId, Origin, Part, Span};
 use crate::syntax::tree::{Declaration, Expr, Function, Name, Target};
@@ -135,8 +135,11 @@ impl Locator for Origins<'_> {
             let before = &library::TEXT[..self.own_span(origin, Part::Whole).start];
             let number = before.matches('\n').count();
             let line = library::TEXT.lines().nth(number).unwrap_or_default().trim();
+            // That one is about all of the graph.
+            if diagnostic.kind() != Code::UnreadWeights {
+                diagnostic = diagnostic.about(format_args!("nn::{name}"));
+            }
             diagnostic = diagnostic
-                .about(format_args!("nn::{name}"))
                 .note(format_args!("the call is `nn::{name}({})`", call.shown_values()))
                 .note(format_args!("line {} of `std::nn` is `{line}`", number + 1));
         }

@@ -53,7 +53,13 @@ impl<'t> Evaluator<'t> {
             (Some(index), None) => index,
             (Some(first), Some(second)) => {
                 let [first, second] = [first, second].map(|index| fields[index].0.span);
-                return Err(self.fail(repeated(Code::DuplicateName, "given", field, second, first)));
+                return Err(self.fail(repeated(
+                    Code::DuplicateName,
+                    "given",
+                    field,
+                    second,
+                    first,
+                )));
             }
             (None, _) => {
                 let keys = Vec::from_iter(fields.iter().map(|(key, _)| &*key.text));
@@ -109,14 +115,15 @@ impl<'t> Evaluator<'t> {
     /// The record that a word such as `c.inner.width` starts with, and how many fields follow.
     /// `link` is the word's.
     pub(super) fn record_in(&self, word: &str, link: Link) -> Option<(&Value, u8)> {
-        let (Link::Reads { variable, fields: fields @ 1.. } | Link::ReadsField { variable, fields }) =
-            link
+        let (Link::Reads { variable, fields: fields @ 1.. }
+        | Link::ReadsField { variable, fields }) = link
         else {
             return None;
         };
         let value = self.scope.value(variable)?;
         let is_whole = || !matches!(self.graph_value(word, self.scope.reach()), Lookup::Unknown);
-        (matches!(value, Value::Record(_) | Value::Failed) && !is_whole()).then_some((value, fields))
+        (matches!(value, Value::Record(_) | Value::Failed) && !is_whole())
+            .then_some((value, fields))
     }
 
     /// The value of such a word. `None` for any other.

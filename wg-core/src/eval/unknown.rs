@@ -126,7 +126,9 @@ impl Evaluator<'_> {
             return plain
                 .advise("a string names a graph value; for the variable, leave out the quotes");
         }
-        if self.function_names(span).contains(&name) || self.program.file(span.file).defined.is_path(name) {
+        if self.function_names(span).contains(&name)
+            || self.program.file(span.file).defined.is_path(name)
+        {
             let advice = format!("a function cannot stand here; call it: `{}(...)`", clip(name));
             return plain.advise(advice);
         }

@@ -1,13 +1,13 @@
 //! All of the crate's I/O.
 
+mod graphs;
 mod sources;
 pub(crate) mod targets;
 mod tensors;
-mod text;
-mod weights;
 
+pub(crate) use graphs::{Format, list_graphs};
 pub(crate) use sources::{Access, Sources};
 pub use tensors::TensorFile;
 pub(crate) use tensors::TensorFiles;
-pub(crate) use text::{Format, list_graphs, read_input, read_text};
-pub(crate) use weights::Weights;
+pub(crate) use wg_runtime::text_file::{cannot_open, read_input, read_text};
+pub(crate) use wg_runtime::weights::Files as Weights;

@@ -3,7 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 use std::path::{Component, Path, PathBuf};
 
-use super::text::{cannot_open, read_text};
+use super::{cannot_open, read_text};
 use crate::diagnostic::limits::{MAX_USED_FILES, check_length};
 use crate::diagnostic::{Code, Diagnostic, Quoted};
 use crate::resolve::Files;

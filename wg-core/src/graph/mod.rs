@@ -23,6 +23,7 @@ pub(crate) use calls::{CheckedCall, Use};
 pub(crate) use needed::Needed;
 pub(crate) use standard_call::{Call, Port};
 pub(crate) use uses::Uses;
+pub(crate) use wg_runtime::weights::Whereabouts;
 
 use crate::model::GraphJson;
 use crate::ops::{Arguments, Standard};
@@ -47,15 +48,6 @@ pub(crate) struct Graph {
     /// `None` for a name whose definition was refused, or that has two.
     names: HashMap<Arc<str>, Option<ValueId>>,
     uses: OnceLock<Uses>,
-}
-
-/// What a manifest or an index said of a tensor, and the files with the bytes do not tell a loader.
-#[derive(Clone)]
-pub(crate) enum Whereabouts {
-    /// Where it starts in the `.weights` file.
-    Offset(u64),
-    /// The shards hold tensors that the index does not name, so its name alone may find another.
-    Shard { stored_as: String, header_hash: u32 },
 }
 
 /// An index into `Graph::values`.

@@ -2,15 +2,19 @@
 
 use super::{Role, Term};
 use crate::library::{self, Entry};
-use crate::source::FileId;
-use crate::syntax::Text;
 use crate::model::DataType;
 use crate::ops::{self, Op};
+use crate::source::FileId;
+use crate::syntax::Text;
 
 const FUNCTIONS: [(&str, &[&str], &str); 6] = [
     ("dyn", &["name", "maximum"], "A size that is chosen at run time, from 1 up to `maximum`."),
     ("len", &["list"], "The number of items in a list."),
-    ("kind", &["value"], "What a value is, as a string such as `\"integer\"`, `\"list\"` or `\"tensor\"`."),
+    (
+        "kind",
+        &["value"],
+        "What a value is, as a string such as `\"integer\"`, `\"list\"` or `\"tensor\"`.",
+    ),
     ("assert", &["condition", "text"], "Fails the build with this text if the condition is false."),
     (
         "random",
@@ -37,7 +41,11 @@ pub(super) fn callables() -> impl Iterator<Item = Term> {
 pub(super) fn library() -> impl Iterator<Item = Term> {
     library::public().map(|entry| {
         let required = entry.arguments().into_iter().filter(|argument| !argument.contains('='));
-        Term::new(entry.name, Role::Callable(required.map(str::to_owned).collect()), describe(entry))
+        Term::new(
+            entry.name,
+            Role::Callable(required.map(str::to_owned).collect()),
+            describe(entry),
+        )
     })
 }
 

@@ -79,6 +79,11 @@ impl<'t> Scopes<'t> {
             };
             all.define(scope, declaration.name, role);
         }
+        for (word, meaning) in &names.mentions {
+            if let Meaning::NewOutput = meaning {
+                all.define(OUTPUTS, *word, Role::Output);
+            }
+        }
         names.mentions.iter().for_each(|(word, meaning)| all.add_mention(*word, *meaning));
         all
     }
@@ -123,7 +128,9 @@ impl<'t> Scopes<'t> {
             let definition = Some(name.span.range()).filter(|at| at.end > import.path.span.end);
             self.add(FUNCTIONS, Term { definition, ..Term::new(&name.text, Role::Module, about) });
             for id in self.names.functions.of_unit(unit) {
-                if import.path.is_quoted || library::find(&self.names.functions.get(id).name.text).is_some() {
+                if import.path.is_quoted
+                    || library::find(&self.names.functions.get(id).name.text).is_some()
+                {
                     self.add_function(program, id, scope);
                 }
             }
@@ -157,10 +164,15 @@ impl<'t> Scopes<'t> {
             + if is_own { "" } else { ", from a used file." };
         match library::find(name.text).filter(|_| name.span.file == FileId::LIBRARY) {
             Some(entry) => about = builtins::describe(entry),
-            None => about += &paragraph(&program.text(name.span.file).comment_above(name.span.start)),
+            None => {
+                about += &paragraph(&program.text(name.span.file).comment_above(name.span.start))
+            }
         }
         let definition = is_own.then(|| name.span.range());
-        self.add(home, Term { definition, ..Term::new(name.text, Role::Callable(required), about) });
+        self.add(
+            home,
+            Term { definition, ..Term::new(name.text, Role::Callable(required), about) },
+        );
     }
 
     fn add_variables(&mut self) {
@@ -187,10 +199,7 @@ impl<'t> Scopes<'t> {
     fn add_mention(&mut self, word: Word, meaning: Meaning) {
         let scope = match meaning {
             Meaning::Variable(id) => self.of_variables[id.index()],
-            Meaning::NewOutput => {
-                self.define(OUTPUTS, word, Role::Output);
-                Some(OUTPUTS)
-            }
+            Meaning::NewOutput => Some(OUTPUTS),
             Meaning::Output if self.places[OUTPUTS].contains_key(word.text) => Some(OUTPUTS),
             Meaning::Output => self.scope_of_value(word.text, Reach::Everything),
             Meaning::Value(reach) => self.scope_of_value(word.text, reach),

@@ -2,6 +2,9 @@
 //!
 //! They are found by their lines, since parsing all of them would take longer than checking a model.
 
+#[cfg(test)]
+mod page;
+
 use std::sync::LazyLock;
 
 pub(crate) const PATH: &str = "std::nn";

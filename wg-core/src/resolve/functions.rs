@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::Program;
 use crate::diagnostic::{Code, Diagnostic, Quoted, nearest};
-use crate::source::FileId;
 use crate::library;
 use crate::ops;
+use crate::source::FileId;
 use crate::syntax::tree::{Brought, Function, FunctionId, ItemKind};
 
 /// The language's functions that are not also operators.

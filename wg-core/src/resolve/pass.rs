@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 
 use super::{
-    Callee, Declaration, Functions, Loose, Meaning, Names, Program, Reach, RecordSite, Sight, Variable,
-    VariableKind, is_predefined,
+    Callee, Declaration, Functions, Loose, Meaning, Names, Program, Reach, RecordSite, Sight,
+    Variable, VariableKind, is_predefined,
 };
 use crate::diagnostic::{Code, Diagnostic, Quoted};
 use crate::ops;
 use crate::source::FileId;
 use crate::syntax::Word;
 use crate::syntax::tree::{
-    Annotation, Body, Brought, Call, Conditional, Entry, Expr, FunctionId, Item, ItemKind, Link, Name,
-    Pattern, Piece, Repetition, Section, Type, VariableId,
+    Annotation, Body, Brought, Call, Conditional, Entry, Expr, FunctionId, Item, ItemKind, Link,
+    Name, Pattern, Piece, Repetition, Section, Type, VariableId,
 };
 
 pub(super) struct Pass<'t> {
@@ -354,6 +354,11 @@ impl<'t> Pass<'t> {
         for annotation in annotations {
             if let Annotation::Call(call) = annotation {
                 call.positional.iter().for_each(|argument| self.literal(argument));
+                if let ("@state", [Expr::Name(output)]) = (&*call.name.text, &call.positional[..])
+                    && !matches!(output.link.get(), Link::Reads { .. })
+                {
+                    self.mention(output.word(), Meaning::Output);
+                }
             }
         }
     }
@@ -415,7 +420,8 @@ impl<'t> Pass<'t> {
 
     fn record(&mut self, fields: &'t [(Name<'t>, Expr<'t>)]) {
         let Some((first, _)) = fields.first() else { return };
-        let (outer, before) = (self.named_in_record.replace(Vec::new()), self.names.variables.len());
+        let (outer, before) =
+            (self.named_in_record.replace(Vec::new()), self.names.variables.len());
         for (_, value) in fields {
             if self.context.may_be_text { self.literal(value) } else { self.expr(value) }
         }

@@ -1,12 +1,12 @@
 //! Words the error for each slip that the grammar recovers from.
 
 use super::habits::{PATTERN, is_rust_path};
+use super::imports::FORMS;
 use super::spelling::quote;
 use super::tree::Section;
 use super::{Lexeme, Pair, Rule, Text};
 use crate::diagnostic::limits::too_deep;
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip, nearest};
-use super::imports::FORMS;
 use crate::library;
 use crate::source::Span;
 
@@ -57,6 +57,7 @@ impl<'a> Slips<'a> {
             Rule::no_type => expected("a type").advise(DECLARATION),
             Rule::no_arguments => expected("`(`").advise(match self.found(parent.start) {
                 "@ulp" | "@atol" | "@rtol" | "@tensors" | "@error" => TEST_ANNOTATIONS,
+                "@state" => "write `@state(output)`, or `@state()` for an input that is only written",
                 _ => INITIALIZERS,
             }),
             Rule::no_parameters => expected("`(`").advise(FUNCTION),

@@ -225,7 +225,8 @@ impl<'a> DefinedNames<'a> {
             let is_known = |start| {
                 is_built_in(start) || unplaced(start).records().any(|record| self.has(record.text))
             };
-            let first = ends.first().filter(|(end, _)| !parts.is_empty() || is_known(&rest[..*end]));
+            let first =
+                ends.first().filter(|(end, _)| !parts.is_empty() || is_known(&rest[..*end]));
             let (end, joint) = *defined.or(first)?;
             let part = &rest[..end];
             if !is_number(part) && !is_bare_name(part) && !self.is_path(part) {

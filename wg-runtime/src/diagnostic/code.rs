@@ -94,6 +94,7 @@ codes! {
     Misleading "misleading" Warning,
     Unportable "unportable" Warning,
     WrongExpectation "wrong_expectation" Warning,
+    UnreadWeights "unread_weights" Warning,
 }
 
 impl Code {

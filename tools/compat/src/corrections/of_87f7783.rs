@@ -86,6 +86,45 @@ pub const CORRECTIONS: &[Correction] = &[
         },
     },
     Correction {
+        reason: "a tensor that is like one that is read got no `unread_weights`",
+        explains: |difference, _, _| warns(difference, "unread_weights"),
+    },
+    Correction {
+        reason: "there was no `std::nn`, `as`, `@state` or `settings`",
+        explains: |difference, sample, _| {
+            let is_new = |form: &str| sample.text.contains(form);
+            refusal_in(difference).is_some_and(|(old, _)| old == "syntax" || old == "invalid_name")
+                && ["use std::nn", "\" as ", "@state(", "settings {"].into_iter().any(is_new)
+        },
+    },
+    Correction {
+        reason: "a tensor had no index, a record no field, and `kind` no meaning",
+        explains: |difference, _, _| {
+            let old = [
+                "a tensor has no items",
+                "an index is one number",
+                "an object has no field",
+                "operator `kind`",
+            ];
+            refusal_in(difference).is_some_and(|(_, shown)| old.iter().any(|it| shown.contains(it)))
+        },
+    },
+    Correction {
+        reason: "a function was no value, and a variable could not be called",
+        explains: |difference, sample, _| {
+            let Some((code, shown)) = refusal_in(difference) else { return false };
+            let name = shown.split('`').nth(1).unwrap_or_default();
+            let calling = format!("webnn_graph \"g\" v2 {{ nodes {{ y = {name}(); }} }}");
+            let is_operator =
+                check(&calling).is_err_and(|it| !it.to_string().contains("unknown_op"));
+            match code {
+                "unknown_name" => is_operator || sample.text.contains(&format!("fn {name}(")),
+                "unknown_op" => has_variable(&sample.text, name),
+                _ => false,
+            }
+        },
+    },
+    Correction {
         reason: "a division such as `x/255.` or `v/scale` was refused for its spelling",
         explains: |difference, sample, _| {
             accepts_despite(difference, &["syntax", "unknown_name"]) && sample.text.contains('/')
@@ -130,6 +169,15 @@ pub const CORRECTIONS: &[Correction] = &[
         explains: |difference, _, _| matches!(difference, Difference::LostError { new, .. } if new.errors.iter().any(|it| it.code == "syntax")),
     },
 ];
+
+/// The code and the text of the release's first error, or of the one that is gone.
+fn refusal_in<'a>(difference: &'a Difference) -> Option<(&'a str, &'a str)> {
+    match difference {
+        Difference::Accepted(old) => old.errors.first().map(|error| (&*error.code, &*error.shown)),
+        Difference::LostError { error, .. } => Some((&error.code, &error.shown)),
+        _ => None,
+    }
+}
 
 fn accepts_despite(difference: &Difference, codes: &[&str]) -> bool {
     let Difference::Accepted(refusal) = difference else { return false };

@@ -7,7 +7,6 @@ use serde_json::{Map, Value};
 
 use super::limits::{CONSTANT, Entry, INPUT, Limit, Limits, OUTPUT};
 use crate::diagnostic::{Quoted, clip};
-use crate::front::json;
 use crate::model::DataType;
 use crate::ops::{self, Op};
 use crate::source::Source;
@@ -23,7 +22,7 @@ pub(super) fn read(text: &str) -> Result<Limits, String> {
     if body.trim().is_empty() {
         return Err("it is empty".to_owned());
     }
-    let table: Value = json::read(body).map_err(|error| clip(&error.to_string()))?;
+    let table: Value = wg_runtime::json::read(body).map_err(|error| clip(&error.to_string()))?;
     let (mut limits, mut has_operator) = (Limits::default(), false);
     for (key, value) in object(&table, "it")? {
         let entry = match ops::find(key).filter(|op| op.name == key && op.is_standard()) {

@@ -127,8 +127,16 @@ impl Row<'_> {
         let (written, Range { start, end }) = (self.written, range);
         let gap = &written[std::mem::replace(&mut self.end, end)..start];
         let (text, comments) = (&written[start..end], Vec::new());
-        let mut token =
-            Token { text, kind, gap, comments, starts_item: false, is_spaced: false, is_in_path: false, start };
+        let mut token = Token {
+            text,
+            kind,
+            gap,
+            comments,
+            starts_item: false,
+            is_spaced: false,
+            is_in_path: false,
+            start,
+        };
         if kind == Kind::Comment {
             return self.comments.push(Token { text: text.trim_end_matches(BLANK), ..token });
         }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::catalog::{Element, Entry, Listing, Packing, oddity};
+use crate::DataType;
 use crate::diagnostic::Quoted;
-use crate::front::json;
-use crate::model::DataType;
+use crate::json;
 use crate::source::without_byte_order_mark;
 
 /// How webnn-graph starts a `.weights` file: a mark, then the version as a `u32`. Its converter
@@ -31,7 +31,7 @@ struct Tensor {
     byte_length: u64,
 }
 
-pub(crate) fn read(text: &str, name: &str) -> Result<Listing, String> {
+pub fn read(text: &str, name: &str) -> Result<Listing, String> {
     let text = without_byte_order_mark(text);
     let manifest: Manifest = json::read(text).map_err(|error| {
         format!("it is not a weights manifest: {}", json::describe(&error, text))
@@ -75,7 +75,7 @@ fn overlap(listing: &Listing) -> Option<String> {
 }
 
 /// Holds a manifest against the file with the bytes, given how that starts and its length.
-pub(crate) fn check_data(
+pub fn check_data(
     listing: &mut Listing,
     start: &[u8],
     length: u64,

@@ -1,16 +1,15 @@
 //! Finds and opens weights files.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::text::{LFS_ADVICE, LFS_POINTER, cannot_open, is_lfs_pointer, read_text};
-use crate::checks::weights::{Catalog, Extent, Extents, Listing, manifest, safetensors, shards};
+use super::catalog::{Listing, invalid};
+use super::source::OnDisk;
+use super::{Catalog, Extent, Source, manifest, safetensors, shards};
 use crate::diagnostic::{Code, Diagnostic, Quoted};
-use crate::model::{ConstInit, GraphJson};
+use crate::text_file::read_text;
 
-pub(crate) struct Weights {
+pub struct Files {
     pub catalog: Catalog,
     /// The manifest, or the index of shards.
     pub list: Option<PathBuf>,
@@ -46,26 +45,17 @@ impl Location {
     }
 
     fn invalid(&self, why: impl Display) -> Diagnostic {
-        let message = format!("cannot use the weights in {}: {why}", Quoted(&self.name));
-        Diagnostic::new(Code::InvalidWeights, message)
+        invalid(&self.name, why)
     }
 
-    /// The file, with its start in the buffer, and its length; unless it only stands in for the
-    /// real one.
-    fn open(&self) -> Result<(BufReader<File>, u64), Diagnostic> {
-        let failed = |error| cannot_open(&self.path, &self.name, &error);
-        let file = File::open(&self.path).map_err(failed)?;
-        let length = file.metadata().map_err(failed)?.len();
-        let mut reader = BufReader::new(file);
-        if is_lfs_pointer(reader.fill_buf().map_err(failed)?) {
-            return Err(self.invalid(LFS_POINTER).advise(LFS_ADVICE));
-        }
-        Ok((reader, length))
+    /// The file's first bytes, and its length.
+    fn open(&self) -> Result<(Vec<u8>, u64), Diagnostic> {
+        let file = OnDisk::open(&self.path, &self.name)?;
+        Ok((safetensors::start(&file, &self.name)?, file.length()))
     }
 
     fn read_safetensors(&self) -> Result<Listing, Diagnostic> {
-        let (file, length) = self.open()?;
-        safetensors::read(file, length, &self.name).map_err(|why| self.invalid(why))
+        safetensors::read(&OnDisk::open(&self.path, &self.name)?, &self.name)
     }
 }
 
@@ -74,9 +64,9 @@ fn strip_ending<'a>(name: &'a str, ending: &str) -> Option<&'a str> {
     end.eq_ignore_ascii_case(ending).then_some(stem)
 }
 
-impl Weights {
-    /// Opens `written`, a path from `base`. `needs_data` is for `embed`.
-    pub(crate) fn open(base: &Path, written: &Path, needs_data: bool) -> Result<Self, Diagnostic> {
+impl Files {
+    /// Opens `written`, a path from `base`. Without `needs_data`, a manifest will do alone.
+    pub fn open(base: &Path, written: &Path, needs_data: bool) -> Result<Self, Diagnostic> {
         let file = Location { path: base.join(written), name: written.display().to_string() };
         let file_name = written.file_name().unwrap_or_default().to_string_lossy();
         let model = |stem| match strip_ending(stem, ".manifest") {
@@ -97,7 +87,9 @@ impl Weights {
                 listing => listing.map_err(|why| file.invalid(why))?,
             };
             match file.sibling(model(stem), ".weights") {
-                Err(error) if needs_data => Err(error.note("`embed` takes the bytes from it")),
+                Err(error) if needs_data => {
+                    Err(error.note("that is the file with the tensors' bytes"))
+                }
                 data => Self::with_manifest(file, listing, data.ok()),
             }
         } else if let Some(stem) = strip_ending(&file_name, ".weights") {
@@ -115,7 +107,7 @@ impl Weights {
     }
 
     /// `name` is what messages call the file.
-    pub(crate) fn of_safetensors(path: PathBuf, name: String) -> Result<Self, Diagnostic> {
+    pub fn of_safetensors(path: PathBuf, name: String) -> Result<Self, Diagnostic> {
         let file = Location { path, name };
         let catalog = Catalog::new(&file.name, vec![file.read_safetensors()?]);
         Ok(Self { catalog, list: None, data: vec![file.path] })
@@ -127,8 +119,8 @@ impl Weights {
         data: Option<Location>,
     ) -> Result<Self, Diagnostic> {
         if let Some(data) = &data {
-            let (reader, length) = data.open()?;
-            manifest::check_data(&mut listing, reader.buffer(), length, &data.name)
+            let (start, length) = data.open()?;
+            manifest::check_data(&mut listing, &start, length, &data.name)
                 .map_err(|why| data.invalid(why))?;
         }
         let catalog = Catalog::new(&list.name, vec![listing]);
@@ -152,24 +144,14 @@ impl Weights {
         Ok(Self { catalog: Catalog::new(&index.name, listings), list: Some(index.path), data })
     }
 
-    /// Replaces each `@weights` reference with its bytes.
-    pub(crate) fn embed(&self, graph: &mut GraphJson, extents: &Extents) -> Result<(), Diagnostic> {
-        for (key, constant) in &mut graph.consts {
-            if let Some(extent) = extents.get(key) {
-                constant.init = ConstInit::InlineBytes { bytes: self.read(extent)? };
-            }
-        }
-        Ok(())
+    /// The file with the bytes that has this number.
+    pub fn source(&self, file: usize) -> Result<Box<dyn Source>, Diagnostic> {
+        let path = &self.data[file];
+        Ok(Box::new(OnDisk::open(path, &path.to_string_lossy())?))
     }
 
-    pub(crate) fn read(&self, extent: &Extent) -> Result<Vec<u8>, Diagnostic> {
-        let path = &self.data[extent.file];
-        let mut stored = vec![0; (extent.bytes.end - extent.bytes.start) as usize];
-        let read = File::open(path).and_then(|mut file| {
-            file.seek(SeekFrom::Start(extent.bytes.start))?;
-            file.read_exact(&mut stored)
-        });
-        read.map_err(|error| cannot_open(path, &path.to_string_lossy(), &error))?;
-        Ok(if extent.is_bf16 { extent.widen(&stored) } else { stored })
+    pub fn read(&self, extent: &Extent) -> Result<Vec<u8>, Diagnostic> {
+        let read = extent.read(&*self.source(extent.file)?);
+        read.map_err(|error| Diagnostic::new(Code::UnreadableFile, error.to_string()))
     }
 }

@@ -8,27 +8,8 @@ use std::path::Path;
 use crate::diagnostic::limits::{MAX_TEXT_BYTES, check_length};
 use crate::diagnostic::{Code, Diagnostic, Quoted};
 
-/// How a graph is written.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Format {
-    /// The `.webnn` language.
-    Text,
-    /// webnn-graph's JSON.
-    Json,
-}
-
-impl Format {
-    /// JSON for a `.json` file, and text for any other.
-    pub(crate) fn of_path(path: &Path) -> Self {
-        match path.extension() {
-            Some(extension) if extension.eq_ignore_ascii_case("json") => Self::Json,
-            _ => Self::Text,
-        }
-    }
-}
-
 /// `name` is what messages call the file.
-pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
+pub fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
     let failed = |error| cannot_open(path, name, &error);
     let mut file = File::open(path).map_err(failed)?;
     let length = file.metadata().map_err(failed)?.len();
@@ -37,7 +18,7 @@ pub(crate) fn read_text(path: &Path, name: &str) -> Result<String, Diagnostic> {
 }
 
 /// Reads a file, or else standard input.
-pub(crate) fn read_input(path: Option<&Path>, name: &str) -> Result<String, Diagnostic> {
+pub fn read_input(path: Option<&Path>, name: &str) -> Result<String, Diagnostic> {
     match path {
         Some(path) => read_text(path, name),
         None => read_stream(&mut io::stdin(), name),
@@ -72,7 +53,7 @@ fn unreadable(name: &str, cause: impl Display) -> Diagnostic {
 }
 
 /// Says where the file was looked for, unless `name` already does.
-pub(super) fn cannot_open(path: &Path, name: &str, error: &io::Error) -> Diagnostic {
+pub fn cannot_open(path: &Path, name: &str, error: &io::Error) -> Diagnostic {
     let error = unreadable(name, error);
     match std::path::absolute(path) {
         Ok(full) if full != Path::new(name) => {
@@ -82,22 +63,9 @@ pub(super) fn cannot_open(path: &Path, name: &str, error: &io::Error) -> Diagnos
     }
 }
 
-pub(super) const LFS_POINTER: &str = "it is a Git LFS pointer, not the file itself";
-pub(super) const LFS_ADVICE: &str = "run `git lfs pull`";
+pub(crate) const LFS_POINTER: &str = "it is a Git LFS pointer, not the file itself";
+pub(crate) const LFS_ADVICE: &str = "run `git lfs pull`";
 
-pub(super) fn is_lfs_pointer(start: &[u8]) -> bool {
+pub(crate) fn is_lfs_pointer(start: &[u8]) -> bool {
     start.starts_with(b"version https://git-lfs")
-}
-
-/// The names of the `.webnn` files in a folder, sorted. Editors and archivers leave hidden ones.
-pub(crate) fn list_graphs(folder: &Path, name: &str) -> Result<Vec<String>, Diagnostic> {
-    let (failed, mut names) = (|error| cannot_open(folder, name, &error), Vec::new());
-    for entry in folder.read_dir().map_err(failed)? {
-        let file = entry.map_err(failed)?.file_name().to_string_lossy().into_owned();
-        if !file.starts_with('.') && file.to_ascii_lowercase().ends_with(".webnn") {
-            names.push(file);
-        }
-    }
-    wg_runtime::sort(&mut names);
-    Ok(names)
 }

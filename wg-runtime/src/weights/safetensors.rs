@@ -4,16 +4,17 @@
 //! and `tests/suite/weights.rs` holds the two readers to the same line.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::ops::Range;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::catalog::{Element, Entry, Listing, PACKED_MARKER, Packing, oddity};
-use crate::diagnostic::{Quoted, clip, count};
-use crate::front::json;
-use crate::model::DataType;
+use super::Source;
+use super::catalog::{Element, Entry, Listing, PACKED_MARKER, Packing, invalid, oddity};
+use crate::DataType;
+use crate::diagnostic::{Code, Diagnostic, Quoted, clip, count};
+use crate::json;
+use crate::text_file::{LFS_ADVICE, LFS_POINTER, is_lfs_pointer};
 
 /// The format's own limit.
 const MAX_HEADER_BYTES: u64 = 100_000_000;
@@ -37,20 +38,43 @@ struct Listed {
     data_offsets: (u64, u64),
 }
 
-/// Reads no further than the header's end. `length` is that of the whole file.
-pub(crate) fn read(mut file: impl Read, length: u64, name: &str) -> Result<Listing, String> {
-    let mut prefix = [0; 8];
-    file.read_exact(&mut prefix).map_err(|_| "it is too short to have a header")?;
-    let header_length = u64::from_le_bytes(prefix);
+/// The first bytes of a weights file of any format, unless it only stands in for the real one.
+pub(super) fn start(source: &dyn Source, name: &str) -> Result<Vec<u8>, Diagnostic> {
+    let start = bytes(source, 0, source.length().min(32))?;
+    match is_lfs_pointer(&start) {
+        true => Err(invalid(name, LFS_POINTER).advise(LFS_ADVICE)),
+        false => Ok(start),
+    }
+}
+
+fn bytes(source: &dyn Source, offset: u64, length: u64) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes = vec![0; length as usize];
+    let read = source.read(offset, &mut bytes);
+    read.map(|()| bytes).map_err(|error| Diagnostic::new(Code::UnreadableFile, error.to_string()))
+}
+
+/// Reads no further than the header's end.
+pub(super) fn read(source: &dyn Source, name: &str) -> Result<Listing, Diagnostic> {
+    let (start, length) = (start(source, name)?, source.length());
+    let prefix =
+        start.first_chunk().ok_or_else(|| invalid(name, "it is too short to have a header"))?;
+    let header_length = u64::from_le_bytes(*prefix);
     if header_length > length.saturating_sub(8).min(MAX_HEADER_BYTES) {
-        return Err(format!(
-            "its header claims {header_length} bytes of a file of {length}; it is truncated, or not safetensors"
+        return Err(invalid(
+            name,
+            format_args!(
+                "its header claims {header_length} bytes of a file of {length}; it is truncated, or not safetensors"
+            ),
         ));
     }
+    listing(bytes(source, 8, header_length)?, length, name).map_err(|why| invalid(name, why))
+}
+
+/// `length` is that of the whole file.
+fn listing(header: Vec<u8>, length: u64, name: &str) -> Result<Listing, String> {
     let unreadable =
         |error: &dyn ToString| format!("its header is invalid: {}", clip(&error.to_string()));
-    let mut header = String::new();
-    file.take(header_length).read_to_string(&mut header).map_err(|error| unreadable(&error))?;
+    let header = String::from_utf8(header).map_err(|error| unreadable(&error))?;
     let fields: BTreeMap<String, &RawValue> =
         json::read(&header).map_err(|error| unreadable(&error))?;
 
@@ -60,7 +84,7 @@ pub(crate) fn read(mut file: impl Read, length: u64, name: &str) -> Result<Listi
     let is_marked =
         metadata.is_some_and(|map| map.get(PACKED_MARKER).is_some_and(|value| value == "1"));
     let (mut tensors, mut odd_type) = (BTreeMap::new(), None);
-    let data_start = 8 + header_length;
+    let data_start = 8 + header.len() as u64;
     for (key, raw) in fields {
         if key == METADATA {
             continue;
@@ -87,7 +111,7 @@ pub(crate) fn read(mut file: impl Read, length: u64, name: &str) -> Result<Listi
     Ok(listing)
 }
 
-/// FNV-1a, as in `emit/js/safetensors.js`.
+/// FNV-1a, as in the JavaScript that `to_js` writes.
 fn hash(header: &str) -> u32 {
     header
         .bytes()

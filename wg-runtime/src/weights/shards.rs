@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::catalog::Listing;
 use crate::diagnostic::Quoted;
-use crate::front::json;
+use crate::json;
 use crate::source::without_byte_order_mark;
 
 #[derive(Deserialize)]
@@ -16,7 +16,7 @@ struct Index {
 }
 
 /// The names of the tensors in each shard, by its path from the index's folder.
-pub(crate) fn read(text: &str) -> Result<BTreeMap<PathBuf, Vec<String>>, String> {
+pub fn read(text: &str) -> Result<BTreeMap<PathBuf, Vec<String>>, String> {
     let text = without_byte_order_mark(text);
     let index: Index = json::read(text).map_err(|error| {
         format!("it is not an index of shards: {}", json::describe(&error, text))
@@ -39,7 +39,7 @@ pub(crate) fn read(text: &str) -> Result<BTreeMap<PathBuf, Vec<String>>, String>
 }
 
 /// Keeps only the tensors that the index puts in this shard.
-pub(crate) fn select(shard: &mut Listing, names: Vec<String>) -> Result<(), String> {
+pub fn select(shard: &mut Listing, names: Vec<String>) -> Result<(), String> {
     let mut stored = std::mem::take(&mut shard.tensors);
     for name in names {
         let entry = stored.remove(&name).ok_or_else(|| {
