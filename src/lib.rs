@@ -16,7 +16,7 @@
 //! - [`wg!`], [`include_wg!`] and [`wg_module!`] give a [`GraphJson`] with no parsing at run time.
 //! - [`check`] does the same checks at run time. Its result, [`Checked`], has every value's type,
 //!   and can be queried, cut and drawn.
-//! - [`Checked::plan`] gives an engine the standard calls, with every default filled in: see [`run`].
+//! - `#[model]` on a module gives a typed way to run it, natively or in a browser: see [`run`].
 //! - [`reference::run`] computes a graph, with nothing installed.
 //! - The features `webnn-graph-03` and `webnn-graph-04` add `From` both ways with the `GraphJson`
 //!   of that release of webnn-graph, which rustnn 0.5 and 0.6 take.
@@ -83,6 +83,9 @@ macro_rules! include_wg {
 /// constants. The setting `runner(path)` makes a `#[test]` of each case, and `skip(...)` ignores some.
 /// A path that ends in `/` gives a module for each graph in that folder.
 ///
+/// The setting `model` adds `Model`, which is built once on any [`run::Engine`] and run often, with
+/// `Inputs`, `Outputs`, and if the graph needs them `Sizes` and `State`. See `docs/models.md`.
+///
 /// Under `inputs` and `outputs` it has a module for each, with:
 ///
 /// | Item | Meaning |
@@ -122,7 +125,7 @@ macro_rules! wg_module {
 /// What the macros expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use wg_core::expansion::{Suite, decode, decode_suite, recheck, run_case};
+    pub use wg_core::expansion::{Suite, decode, decode_suite, model, recheck, run_case};
     pub use wg_macro::{include_wg, wg, wg_module};
 
     /// Gives a macro that failed its type. It stands only beside a `compile_error!`.
@@ -139,6 +142,7 @@ pub mod __private {
     pub type Cases = Vec<crate::Case>;
     pub use std::option::Option::{None, Some};
     pub use std::sync::OnceLock;
+    pub use std::vec::Vec;
 }
 
 /// Runs the examples in the README and `docs/` as tests.
@@ -158,6 +162,8 @@ mod docs {
     mod javascript {}
     #[doc = include_str!("../docs/macros.md")]
     mod macros {}
+    #[doc = include_str!("../docs/models.md")]
+    mod models {}
     #[doc = include_str!("../docs/numbers.md")]
     mod numbers {}
     #[doc = include_str!("../docs/plan.md")]

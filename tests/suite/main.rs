@@ -36,6 +36,7 @@ mod suspect_values;
 mod targets;
 mod tensors;
 mod test_blocks;
+mod typed;
 mod ui;
 mod unused;
 mod weights;

@@ -11,7 +11,7 @@ use webnn_wg::{Checked, check};
 
 fn program(seed: u64) -> Vec<&'static str> {
     let mut random = Rng::with_seed(seed);
-    tokens(&mut |count| random.usize(..count), false)
+    tokens(&mut |count| random.usize(..count), false, true)
 }
 
 fn accepted(text: &str) -> Checked {

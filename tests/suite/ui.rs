@@ -26,5 +26,5 @@ fn every_code_that_a_macro_can_give_has_a_case() {
         .lines()
         .filter_map(|line| line.strip_prefix("### "));
     let missing = Vec::from_iter(codes.filter(|code| !recorded.contains(&format!("[{code}]"))));
-    assert_eq!(missing, ["invalid_size", "unprintable"], "these two come only from methods");
+    assert_eq!(missing, ["unprintable"], "it comes only from a method");
 }

@@ -4,19 +4,14 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { chromium } from 'playwright-core';
+import { launch } from './launch.mjs';
 
 const [flag, text] = [{ type: 'boolean' }, { type: 'string' }];
 const { values, positionals: [file] } = parseArgs({
   options: { 'without-webnn': flag, phone: flag, dark: flag, hash: text, script: text, screenshot: text },
   allowPositionals: true,
 });
-const browser = await chromium.launch({
-  executablePath: process.env.CHROME_BIN,
-  // Chromium refuses to start its sandbox as root.
-  chromiumSandbox: process.getuid?.() !== 0 && !process.env.CHROME_NO_SANDBOX,
-  args: [`--${values['without-webnn'] ? 'disable' : 'enable'}-features=WebMachineLearningNeuralNetwork`, '--disable-gpu'],
-});
+const browser = await launch({ hasWebNN: !values['without-webnn'] });
 const errors = [];
 
 async function open(context, crashesLeft) {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
-import { chromium } from 'playwright-core';
+import { launch } from './launch.mjs';
 
 export class Tab {
   #files = new Map([
@@ -25,14 +25,8 @@ export class Tab {
   }
 
   async #launch() {
-    if (!process.env.CHROME_BIN) throw new Error('CHROME_BIN is not set: source tools/chromium/setup.sh');
     if (!this.#server.listening) await once(this.#server, 'listening');
-    this.#browser = await chromium.launch({
-      executablePath: process.env.CHROME_BIN,
-      // Chromium refuses to start its sandbox as root.
-      chromiumSandbox: process.getuid() !== 0 && !process.env.CHROME_NO_SANDBOX,
-      args: ['--enable-features=WebMachineLearningNeuralNetwork', '--disable-gpu'],
-    });
+    this.#browser = await launch();
     this.#page = await this.#browser.newPage();
     await this.#page.goto(`http://127.0.0.1:${this.#server.address().port}/`);
   }

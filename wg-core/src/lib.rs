@@ -38,9 +38,13 @@ pub use model::{
 pub use types::TensorType;
 use wg_runtime::{diagnostic, source};
 
-/// A graph as an engine takes it: standard calls, with every default filled in.
+/// Engines, and what they take: a plan of standard calls, and its weights.
+///
+/// A module with the setting `model` is the usual way to run a graph on one; see `docs/models.md`.
 pub mod run {
-    pub use wg_runtime::{Argument, Call, Error, ErrorKind, Plan, Value};
+    pub use wg_runtime::{Argument, Call, Engine, Error, ErrorKind, Plan, Source, Value, Weights};
+
+    pub use crate::api::once;
 }
 
 /// The reference engine, which computes any graph as the WebNN specification says.
@@ -48,5 +52,7 @@ pub mod run {
 /// It needs nothing installed, and gives the same bits on every machine. It is made to be right and
 /// plain, not fast. `docs/numbers.md` has its rules.
 pub mod reference {
+    pub use wg_reference::Engine;
+
     pub use crate::api::{Culprit, locate, run};
 }

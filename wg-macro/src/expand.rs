@@ -50,6 +50,7 @@ fn check(graph: &Graph, trace: Option<&RefCell<Trace>>) -> Result<Compiled, Erro
         expected: &graph.settings.expected(),
         targets: &graph.settings.targets(),
         skips_unsupported: graph.settings.skips.unsupported.is_some(),
+        is_model: graph.settings.model.is_some(),
         options: &graph.settings.options()?,
         base: &if graph.settings.name_a_file() {
             base.clone()?

@@ -20,6 +20,7 @@ pub(crate) struct Settings {
     targets: Vec<PathArgument>,
     weights: Option<PathArgument>,
     embed: Option<Span>,
+    pub model: Option<Span>,
     pub sets: Vec<Set>,
     pub runner: Option<syn::Path>,
     pub skips: Skips,
@@ -34,8 +35,8 @@ pub(crate) struct Set {
 
 impl Settings {
     /// The settings that Rust has no attribute for.
-    pub(crate) const OWN_NAMES: [&str; 7] =
-        ["unchecked", "set", "target", "weights", "embed", "runner", "skip"];
+    pub(crate) const OWN_NAMES: [&str; 8] =
+        ["unchecked", "set", "target", "weights", "embed", "model", "runner", "skip"];
 
     /// Reads settings that are separated by commas.
     pub(crate) fn read(&mut self, tokens: &[TokenTree]) -> Result<(), Errors> {
@@ -47,7 +48,8 @@ impl Settings {
         match (name.to_string().as_str(), Argument::of(rest)) {
             ("unchecked", Argument::None) => self.unchecked = Some(span),
             ("embed", Argument::None) => self.embed = Some(span),
-            (word @ ("unchecked" | "embed"), _) => {
+            ("model", Argument::None) => self.model = Some(span),
+            (word @ ("unchecked" | "embed" | "model"), _) => {
                 return Err(invalid(span, &format!("`{word}` takes no value")));
             }
             (word @ ("allow" | "expect"), Argument::List(list)) if !list.is_empty() => {
@@ -145,10 +147,13 @@ impl Settings {
 
     /// For the macros that give an expression, and no module to put tests in.
     pub(crate) fn refuse_runner(&self) -> Result<(), Errors> {
-        let (span, summary) = match (&self.runner, self.skips.span()) {
-            (Some(path), _) => (path.span(), "only `wg_module!` has a `runner`"),
-            (None, Some(span)) => (span, "only `wg_module!` has tests to `skip`"),
-            (None, None) => return Ok(()),
+        let (span, summary) = match (&self.runner, self.skips.span(), self.model) {
+            (Some(path), ..) => (path.span(), "only `wg_module!` has a `runner`"),
+            (None, Some(span), _) => (span, "only `wg_module!` has tests to `skip`"),
+            (None, None, Some(span)) => {
+                (span, "only `wg_module!` has a place for the types of a `model`")
+            }
+            (None, None, None) => return Ok(()),
         };
         Err(Errors::about(span, &Message::new(Code::InvalidSetting, summary)))
     }
@@ -208,6 +213,9 @@ impl Settings {
             return refuse(span, "`skip(unsupported)` needs a `target` to say what is supported");
         }
         let is_checked = self.unchecked.is_none() && self.expected.is_empty();
+        if let Some(span) = self.model.filter(|_| !is_checked) {
+            return refuse(span, "a graph that need not be valid cannot be a `model`");
+        }
         let (span, summary) = match (self.unchecked, self.embed) {
             _ if self.runner.is_some() && !is_checked => (
                 self.spans_of(Setting::Runner).first,
@@ -268,7 +276,7 @@ fn whole_path(value: &[TokenTree]) -> Result<PathArgument, Errors> {
 fn invalid(spans: impl Into<Spans>, problem: &str) -> Errors {
     let message = Message::new(Code::InvalidSetting, problem).advise(
         "the settings are `unchecked`, `allow(code)`, `expect(code)`, `set(NAME = value)`, \
-         `target = \"name\"`, `weights = \"path\"`, `embed`, `runner(path)` and `skip(\"pattern\")`",
+         `target = \"name\"`, `weights = \"path\"`, `embed`, `model`, `runner(path)` and `skip(\"pattern\")`",
     );
     Errors::about(spans, &message)
 }

@@ -5,6 +5,7 @@
 
 mod array;
 mod cost;
+mod engine;
 mod families;
 mod layout;
 mod memory;
@@ -15,6 +16,7 @@ mod run;
 mod wide;
 
 pub use cost::{cost, total_cost};
+pub use engine::Engine;
 pub use families::has_operator;
 pub use open_rule::OpenRule;
 pub use run::{Computed, Watcher, compute, constant, run, watch};

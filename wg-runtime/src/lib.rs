@@ -6,9 +6,12 @@
 mod data_type;
 #[expect(missing_docs)]
 pub mod diagnostic;
+mod engine;
 mod error;
 #[expect(missing_docs)]
 pub mod json;
+#[expect(missing_docs)]
+pub mod model;
 #[expect(missing_docs)]
 pub mod number;
 pub mod plan;
@@ -21,6 +24,7 @@ pub mod text_file;
 pub mod weights;
 
 pub use data_type::{DataType, element_count};
+pub use engine::Engine;
 pub use error::{Error, ErrorKind, zeros};
 pub use plan::{Argument, Call, Plan, Value};
 pub use sort::{sort, sort_by};

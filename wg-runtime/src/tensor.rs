@@ -28,7 +28,7 @@ pub trait Element: Copy + sealed::Stored {
     const DATA_TYPE: DataType;
 }
 
-mod sealed {
+pub(crate) mod sealed {
     pub trait Stored: Sized {
         fn to_bytes(values: &[Self]) -> Vec<u8>;
         fn from_bytes(bytes: &[u8]) -> Vec<Self>;

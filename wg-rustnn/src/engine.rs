@@ -1,76 +1,148 @@
-//! The calls into rustnn.
+//! rustnn as an engine for typed models.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::error::Error;
-use std::sync::LazyLock;
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use rustnn::mlcontext::{
-    Backend, MLContext, MLContextOptions, MLNamedTensors, MLPowerPreference, MLTensor,
-    MLTensorDescriptor,
-};
-use rustnn::operator_enums::MLOperandDataType;
-use webnn_wg::{DataType, Tensor, Tensors};
+use rustnn::mlcontext::{MLContext, MLGraph, MLNamedTensors, MLTensor};
+use webnn_wg::DataType;
+use webnn_wg::run::{self, Error, ErrorKind, Plan, Weights};
 
+use crate::compute::{self, guarded};
 use crate::error::Cause;
-use crate::prepare::Prepared;
+use crate::from_plan;
 
-/// Loads ONNX Runtime from where rustnn would. Left to itself, rustnn panics if that fails.
-pub(crate) fn load_library() -> Result<(), Cause> {
-    // Once only: after one failure, `ort` takes the library for loaded.
-    static LOADED: LazyLock<Result<(), String>> = LazyLock::new(|| {
-        let chosen = std::env::var_os("ORT_DYLIB_PATH").filter(|path| !path.is_empty());
-        let path = chosen.unwrap_or_else(|| format!("{DLL_PREFIX}onnxruntime{DLL_SUFFIX}").into());
-        ort::init_from(path).map(drop).map_err(|error| error.to_string())
-    });
-    LOADED.clone().map_err(Cause::NoLibrary)
+/// rustnn with ONNX Runtime, on the CPU. It rewrites each graph as the target `rustnn-0.6` does.
+#[derive(Clone)]
+pub struct Engine(Arc<Mutex<Device>>);
+
+struct Device {
+    context: MLContext<'static>,
+    /// rustnn never frees a tensor, so one that is dropped is shrunk, and used again.
+    spare: Vec<MLTensor>,
 }
 
-pub(crate) fn compute(prepared: Prepared, inputs: &Tensors) -> Result<Tensors, Box<dyn Error>> {
-    // Another crate may turn on a backend that rustnn would prefer, such as Core ML.
-    let options = MLContextOptions::new(MLPowerPreference::Default, false);
-    let mut context = MLContext::create(&options.with_rustnn_backend_hint(Backend::Onnx))?;
-    let loaded = rustnn::webnn_json::from_graph_json_owned(prepared.graph.into())?;
-    let mut built = context.rustnn_build_graph(loaded)?;
+pub struct Graph {
+    built: MLGraph<'static>,
+    inputs: Vec<String>,
+    outputs: Vec<String>,
+}
 
-    let mut sources = Vec::new();
-    for (name, input) in inputs {
-        let descriptor = descriptor(input.data_type(), input.shape());
-        let tensor = context.create_tensor(&descriptor.to_writable())?;
-        context.write_tensor(&tensor, input.bytes())?;
-        sources.push((name.as_str(), tensor));
-    }
-    let mut results = Vec::new();
-    for (name, (data_type, shape)) in &prepared.outputs {
-        let tensor = context.create_tensor(&descriptor(*data_type, shape).to_readable())?;
-        results.push((name.as_str(), tensor));
-    }
-    context.dispatch(&mut built, &bindings(&sources), &bindings(&results))?;
+pub struct Tensor {
+    held: MLTensor,
+    engine: Engine,
+}
 
-    let mut outputs = Tensors::new();
-    for ((name, tensor), (data_type, shape)) in results.iter().zip(prepared.outputs.values()) {
+fn failure(kind: ErrorKind) -> impl Fn(Cause) -> Error {
+    move |cause| Error::new(kind, crate::Error::from(cause).to_string())
+}
+
+impl Engine {
+    /// Loads ONNX Runtime from `ORT_DYLIB_PATH`, or else from the system's folders.
+    ///
+    /// # Errors
+    ///
+    /// `Unavailable`, if it is not there.
+    pub async fn new() -> Result<Self, Error> {
+        let context = compute::load_library().and_then(|()| guarded(compute::context));
+        let device = Device {
+            context: context.map_err(failure(ErrorKind::Unavailable))?,
+            spare: Vec::new(),
+        };
+        Ok(Self(Arc::new(Mutex::new(device))))
+    }
+
+    fn device(&self) -> MutexGuard<'_, Device> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// rustnn would take another context's tensor for its own of that number.
+    fn own<'t>(&self, tensor: &'t Tensor) -> Result<&'t MLTensor, Error> {
+        match Arc::ptr_eq(&self.0, &tensor.engine.0) {
+            true => Ok(&tensor.held),
+            false => Err(Error::new(ErrorKind::Input, "this state or tensor is another engine's")),
+        }
+    }
+
+    fn bind<'t>(
+        &self,
+        names: &'t [String],
+        tensors: impl Iterator<Item = &'t Tensor>,
+    ) -> Result<MLNamedTensors<'t>, Error> {
+        names
+            .iter()
+            .zip(tensors)
+            .map(|(name, tensor)| Ok((name.as_str(), self.own(tensor)?)))
+            .collect()
+    }
+}
+
+impl run::Engine for Engine {
+    type Graph = Graph;
+    type Tensor = Tensor;
+
+    async fn build(&self, plan: Plan, weights: &Weights) -> Result<Graph, Error> {
+        let graph = from_plan::graph(&plan, weights)?;
+        let built = guarded(|| compute::build(&mut self.device().context, graph));
+        Ok(Graph {
+            built: built.map_err(failure(ErrorKind::Unsupported))?,
+            inputs: plan.inputs().map(from_plan::name).collect(),
+            outputs: plan.outputs().map(|(_, value)| from_plan::name(value)).collect(),
+        })
+    }
+
+    async fn create_tensor(&self, data_type: DataType, shape: &[usize]) -> Result<Tensor, Error> {
+        let wanted = compute::descriptor(data_type, shape).to_readable().to_writable();
+        let held = guarded(|| {
+            let Device { context, spare } = &mut *self.device();
+            let Some(at) = spare.iter().rposition(|it| it.data_type() == wanted.data_type()) else {
+                return Ok(context.create_tensor(&wanted)?);
+            };
+            let mut tensor = spare.swap_remove(at);
+            context.rustnn_set_tensor_capacity(&mut tensor, wanted.shape())?;
+            context.rustnn_resize_tensor(&mut tensor, wanted.shape())?;
+            Ok(tensor)
+        });
+        Ok(Tensor { held: held.map_err(failure(ErrorKind::Other))?, engine: self.clone() })
+    }
+
+    async fn write_tensor(&self, tensor: &mut Tensor, bytes: &[u8]) -> Result<(), Error> {
+        let tensor = self.own(tensor)?;
+        guarded(|| Ok(self.device().context.write_tensor(tensor, bytes)?))
+            .map_err(failure(ErrorKind::Input))
+    }
+
+    async fn read_tensor(&self, tensor: &Tensor) -> Result<Vec<u8>, Error> {
+        let tensor = self.own(tensor)?;
         let mut bytes = vec![0_u8; tensor.rustnn_required_bytes()];
-        context.read_tensor(tensor, &mut bytes)?;
-        outputs.insert((*name).to_owned(), Tensor::from_bytes(*data_type, shape, bytes)?);
+        let read = guarded(|| Ok(self.device().context.read_tensor(tensor, &mut bytes)?));
+        read.map(|()| bytes).map_err(failure(ErrorKind::Other))
     }
-    Ok(outputs)
+
+    async fn dispatch(
+        &self,
+        graph: &mut Graph,
+        inputs: &[&Tensor],
+        outputs: &mut [&mut Tensor],
+    ) -> Result<(), Error> {
+        let inputs = self.bind(&graph.inputs, inputs.iter().copied())?;
+        let outputs = self.bind(&graph.outputs, outputs.iter().map(|tensor| &**tensor))?;
+        let done =
+            guarded(|| Ok(self.device().context.dispatch(&mut graph.built, &inputs, &outputs)?));
+        done.map_err(failure(ErrorKind::Other))
+    }
 }
 
-fn bindings<'a>(tensors: &'a [(&str, MLTensor)]) -> MLNamedTensors<'a> {
-    tensors.iter().map(|(name, tensor)| (*name, tensor)).collect()
+impl Drop for Tensor {
+    fn drop(&mut self) {
+        let Device { context, spare } = &mut *self.engine.device();
+        if context.rustnn_set_tensor_capacity(&mut self.held, &[]).is_ok() {
+            spare.push(self.held.clone());
+        }
+    }
 }
 
-fn descriptor(data_type: DataType, shape: &[usize]) -> MLTensorDescriptor {
-    let data_type = match data_type {
-        DataType::Float32 => MLOperandDataType::Float32,
-        DataType::Float16 => MLOperandDataType::Float16,
-        DataType::Int4 => MLOperandDataType::Int4,
-        DataType::Uint4 => MLOperandDataType::Uint4,
-        DataType::Int32 => MLOperandDataType::Int32,
-        DataType::Uint32 => MLOperandDataType::Uint32,
-        DataType::Int64 => MLOperandDataType::Int64,
-        DataType::Uint64 => MLOperandDataType::Uint64,
-        DataType::Int8 => MLOperandDataType::Int8,
-        DataType::Uint8 => MLOperandDataType::Uint8,
-    };
-    MLTensorDescriptor::new(data_type, shape.iter().map(|&size| size as u64).collect())
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").finish_non_exhaustive()
+    }
 }

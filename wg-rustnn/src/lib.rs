@@ -1,14 +1,14 @@
 #![doc = include_str!("../README.md")]
 
+mod compute;
 mod engine;
 mod error;
+mod from_plan;
 mod prepare;
-
-use std::panic::catch_unwind;
 
 use webnn_wg::{GraphJson, Tensors};
 
-use crate::error::Cause;
+pub use crate::engine::Engine;
 pub use crate::error::Error;
 use crate::prepare::Prepared;
 
@@ -24,11 +24,6 @@ use crate::prepare::Prepared;
 /// - rustnn refuses the graph, or panics on it.
 pub fn run(graph: &GraphJson, inputs: &Tensors) -> Result<Tensors, Error> {
     let prepared = Prepared::new(graph, inputs)?;
-    engine::load_library()?;
-    let cause = match catch_unwind(|| engine::compute(prepared, inputs)) {
-        Ok(Ok(outputs)) => return Ok(outputs),
-        Ok(Err(refusal)) => Cause::Refusal(refusal.to_string()),
-        Err(payload) => Cause::panic(payload.as_ref()),
-    };
-    Err(cause.into())
+    compute::load_library()?;
+    Ok(compute::guarded(|| compute::once(prepared, inputs))?)
 }

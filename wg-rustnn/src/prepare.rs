@@ -10,7 +10,7 @@ use webnn_wg::{
 use crate::error::{Cause, Error};
 
 /// Each check copies the graph, so data of more bytes than this is left out until they are done.
-const LARGEST_CHECKED: usize = 4096;
+pub(crate) const LARGEST_CHECKED: usize = 4096;
 
 /// A checked graph with static sizes and all of its data.
 pub(crate) struct Prepared {

@@ -1,16 +1,24 @@
 //! The models of `examples/models` give PyTorch's numbers from their public checkpoints.
 //! `.ci/run models` downloads those, and `tools/pytorch` has the numbers.
 
+#[path = "../../tests/suite/typed/greedy.rs"]
+mod greedy;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use greedy::PROMPT;
 use serde_json::{Map, Value};
+use webnn_wg::run::Weights;
 use webnn_wg::{Checked, Options, Tensor, Tensors, check_file, reference};
 
 const TOLERANCE: f64 = 1e-3;
 const SENTENCE: [i32; 8] = [101, 1037, 10629, 2008, 4012, 22090, 2015, 102];
-const PROMPT: [i32; 8] = [504, 3575, 282, 4649, 314, 7042, 28, 284];
+
+webnn_wg::wg_module! {
+    mod smollm2 = "../examples/models/smollm2_fixed.webnn", model;
+}
 
 fn checkpoint(model: &str) -> PathBuf {
     let folder = std::env::var_os("WG_CHECKPOINTS").expect("WG_CHECKPOINTS");
@@ -199,4 +207,19 @@ fn minilm_in_chromium() {
     let sized = Options::new().set("BATCH", 1).set("SEQ", SENTENCE.len());
     let states = run_in_chromium("minilm", sized, &sentence(0), "last_hidden_state");
     assert_as_pytorch("minilm", "in Chromium", &states);
+}
+
+#[test]
+#[ignore = "needs the checkpoint"]
+fn smollm2_continues_a_prompt_as_a_typed_model() {
+    load("smollm2_fixed", Options::new());
+    let weights = Weights::open(checkpoint("smollm2_fixed")).unwrap();
+    let on_both = pollster::block_on(async {
+        let on_reference = greedy::tokens(&reference::Engine::new().await?, &weights).await?;
+        let on_rustnn = greedy::tokens(&wg_rustnn::Engine::new().await?, &weights).await;
+        on_rustnn.map(|on_rustnn| [on_reference, on_rustnn])
+    });
+    for (tokens, how) in on_both.unwrap().into_iter().zip(["on Reference", "on Rustnn"]) {
+        assert_as_pytorch("smollm2_fixed", how, &Vec::from_iter(tokens.into_iter().map(f64::from)));
+    }
 }

@@ -6,7 +6,7 @@ pub type Choose<'a> = &'a mut dyn FnMut(usize) -> usize;
 
 /// Several names run into their neighbours when there are no spaces: `n/x1e-1`, `w.0..e`.
 const GRAPH: &str = r#"webnn_graph "g" v2 {
-    use std::nn ; use std::nn :: { silu } ;
+    <uses>
     params { n = 4 ; e = 2 ; x1e = 3 ; w.0 = 1 ; p/q = 5 ; test = 6 ; S = [ 2 , 3 ] ; T = f32 ; }
     inputs { x : T [ dyn ( "rows" , 8 ) , n ] ; /in.0 : T [ n ] ; let : T [ 1 ] ; }
     fn f ( h , i , k = 2 ) { <statements> h + <tensor> }
@@ -28,7 +28,7 @@ const RULES: &[(&str, &str)] = &[
          | <int> / ( <positive> ) | <list> [ 0 ] | <list> [ - 1 ] | len ( <list> ) \
          | x . shape [ 1 ] | ( <tensor> ) . shape [ - 1 ] | min ( <int> , <int> ) | abs ( <int> ) \
          | floor ( <float> ) | ( if <bool> { <int> } else { <int> } ) \
-         | <int> / if <bool> { <positive> } else { <positive> } | ( <record> ) . a | ( <record> ) . b . c",
+         | <int> / if <bool> { <positive> } else { <positive> }",
     ),
     (
         "<float>",
@@ -38,8 +38,7 @@ const RULES: &[(&str, &str)] = &[
     (
         "<bool>",
         "true | <int> < <int> | <int> <= <int> | <int> > <int> | <int> >= <int> | <int> == <int> \
-         | <int> != <int> | ! ( <bool> ) | <bool> && <bool> | <bool> || <bool> | h . dtype == T \
-         | kind ( <list> ) == \"list\" | <record> != null",
+         | <int> != <int> | ! ( <bool> ) | <bool> && <bool> | <bool> || <bool> | h . dtype == T",
     ),
     (
         "<list>",
@@ -59,8 +58,6 @@ const RULES: &[(&str, &str)] = &[
          | ( <int> ) * h | h / ( <float> ) | pow ( <tensor> , <float> ) | relu ( <tensor> ) \
          | elu ( <tensor> , alpha = <float> , label = \"{i}/{ k + 1 }{{\" ) \
          | reshape ( h , newShape = [ h . shape [ 0 ] , .. h . shape [ 1 .. ] ] ) \
-         | nn::softmax ( <tensor> ) | <tensor> / nn::sum ( h , - 1 , true ) | silu ( <tensor> ) \
-         | h [ .. , .. ] | h [ - 1 ] + h | h * h [ .. , w.0 ..= 1 ] | nn::view ( h , [ - 1 , n ] ) \
          | <call> | <call> | ( if <bool> { <tensor> } else { <tensor> } )",
     ),
     (
@@ -71,15 +68,38 @@ const RULES: &[(&str, &str)] = &[
          | if <bool> { <statements> } else if <bool> { h = <tensor> ; } else { <statements> } \
          | const c : h . dtype [ n ] @values ( [ for i in 0 .. n { <float> } ] ) ; h = h * c ; \
          | const c : T [ 1 ] @weights ( \"w.{i}\" ) ; h = h / c ; \
-         | let r = <record> ; k = r . b . c / 2 ; h = r . f ( h ) ; | let act = <function> ; h = act ( h ) ; \
          | assert ( n > 0 || <bool> , \"n is {n}\" ) ;",
+    ),
+    ("<slip>", SLIPS),
+    ("<steps>", "0 .. 2 | - 1 .. w.0 | w.0 ..= e | n / 2 .. x1e | [ <int> ] | <range>"),
+];
+
+/// More choices for each kind, which 87f7783 does not read.
+const LIBRARY_RULES: &[(&str, &str)] = &[
+    ("<uses>", "use std::nn ; use std::nn :: { silu } ;"),
+    ("<int>", "( <record> ) . a | ( <record> ) . b . c"),
+    ("<bool>", "kind ( <list> ) == \"list\" | ( <record> ) != null"),
+    (
+        "<tensor>",
+        "nn::softmax ( <tensor> ) | <tensor> / nn::sum ( h , - 1 , true ) | silu ( <tensor> ) \
+         | x [ - 1 ] + h | h * x [ .. , w.0 ..= 1 ] | nn::view ( h , [ - 1 , n ] )",
+    ),
+    (
+        "<statements>",
+        "let r = <record> ; k = r . b . c / 2 ; h = r.f ( h ) ; \
+         | let act = <function> ; h = act ( h ) ;",
     ),
     ("<function>", "relu | silu | nn::mish | if <bool> { tanh } else { <function> }"),
     (
         "<record>",
         "{ a : i , b : { c : k } , f : neg } | { a : <int> , b : { c : <int> } , f : <function> }",
     ),
-    ("<steps>", "0 .. 2 | - 1 .. w.0 | w.0 ..= e | n / 2 .. x1e | [ <int> ] | <range>"),
+    (
+        "<slip>",
+        "<function> | <record> | h [ <int> , <range> ] | h [ <int> .. <int> ] | kind ( <tensor> ) \
+         | nn::chunk ( <tensor> , <int> , <int> ) | nn::linear ( <tensor> , \"fc\" , <int> ) \
+         | nn::expand ( <tensor> , <list> ) | nn::repeat_interleave ( h , <int> , <int> )",
+    ),
 ];
 
 /// What stands in for a kind now and then when slips are wanted.
@@ -89,14 +109,13 @@ const SLIPS: &str = "9223372036854775807 | 4294967296 | 1e308 | nan | - inf | \"
     | split ( <tensor> , splits = <int> , axis = <int> ) | reshape ( h , newShape = <list> ) \
     | concat ( [ h , <tensor> ] , axis = 0 ) | cast ( <tensor> , to = i8 ) | y = <tensor> ; \
     | where ( <tensor> , <int> , <float> ) | const c : T [ <int> , <int> ] @scalar ( <float> ) ; \
-    | <function> | <record> | h [ <int> , <range> ] | h [ <int> .. <int> ] | kind ( <tensor> ) \
-    | nn::chunk ( <tensor> , <int> , <int> ) | nn::linear ( <tensor> , \"fc\" , <int> ) \
-    | nn::expand ( <tensor> , <list> ) | nn::repeat_interleave ( h , <int> , <int> ) \
     | <int> | <float> | <bool> | <list> | <tensor> | <statements>";
 
 /// A graph's tokens. Without `has_slips` it is valid.
-pub fn tokens(choose: Choose, has_slips: bool) -> Vec<&'static str> {
-    let mut writer = Writer { choose, has_slips, tokens: Vec::new(), calls: vec!["abs ( h )"] };
+pub fn tokens(choose: Choose, has_slips: bool, has_library: bool) -> Vec<&'static str> {
+    let rules = [RULES, if has_library { LIBRARY_RULES } else { &[("<uses>", "")] }].concat();
+    let mut writer =
+        Writer { choose, has_slips, rules, tokens: Vec::new(), calls: vec!["abs ( h )"] };
     writer.write(GRAPH, 5);
     writer.tokens
 }
@@ -104,14 +123,20 @@ pub fn tokens(choose: Choose, has_slips: bool) -> Vec<&'static str> {
 struct Writer<'a> {
     choose: Choose<'a>,
     has_slips: bool,
+    rules: Vec<(&'static str, &'static str)>,
     tokens: Vec<&'static str>,
     calls: Vec<&'static str>,
 }
 
 impl Writer<'_> {
+    fn choices(&self, kind: &str) -> Vec<&'static str> {
+        let rules = self.rules.iter().filter(|(other, _)| *other == kind);
+        rules.flat_map(|(_, rule)| rule.split(" | ")).collect()
+    }
+
     fn write(&mut self, pattern: &'static str, depth: u8) {
         for token in split(pattern) {
-            let choices = match (token, RULES.iter().find(|(kind, _)| *kind == token)) {
+            let choices = match (token, self.choices(token)) {
                 ("<end-of-f>", _) => {
                     self.calls.push("f ( <tensor> , <int> )");
                     continue;
@@ -121,11 +146,11 @@ impl Writer<'_> {
                     continue;
                 }
                 ("<call>", _) => self.calls.clone(),
-                (_, Some(_)) if self.has_slips && (self.choose)(32) == 31 => {
-                    SLIPS.split(" | ").collect()
+                (_, own) if !own.is_empty() => {
+                    let may_slip = self.has_slips && token != "<uses>";
+                    if may_slip && (self.choose)(32) == 31 { self.choices("<slip>") } else { own }
                 }
-                (_, Some((_, rule))) => rule.split(" | ").collect(),
-                (_, None) => {
+                _ => {
                     self.tokens.push(token);
                     continue;
                 }

@@ -10,7 +10,7 @@ use wg_fuzz::{assert_sound, assert_well_placed};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut bytes = bytes.iter().map(|&byte| usize::from(byte));
-    let tokens = programs::tokens(&mut |count| bytes.next().unwrap_or(0) % count, true);
+    let tokens = programs::tokens(&mut |count| bytes.next().unwrap_or(0) % count, true, true);
     let text = programs::spell(&tokens, || " ");
     if std::env::var_os("WG_SHOW").is_some() {
         eprintln!("{text}");

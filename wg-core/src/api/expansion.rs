@@ -2,6 +2,8 @@
 
 use std::fmt::Debug;
 
+pub use wg_runtime::model;
+
 use super::Checked;
 use super::checked::Tests;
 use super::locate::blame;

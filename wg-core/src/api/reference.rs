@@ -29,6 +29,18 @@ pub fn run(graph: &GraphJson, inputs: &Tensors) -> Result<Tensors, Error> {
     Ok(named(&plan, wg_reference::run(&plan, &|value| bytes(value, graph, inputs))?))
 }
 
+/// The plan at the sizes of `inputs`, with a copy of each constant's data.
+pub(super) fn whole_plan(graph: &GraphJson, inputs: &Tensors) -> Result<Plan, Error> {
+    let mut typed = typed(graph, inputs)?;
+    for (name, constant) in &mut typed.json.consts {
+        if let Some(bytes) = graph.consts.get(name).and_then(whole_data) {
+            constant.init = ConstInit::InlineBytes { bytes: bytes.to_vec() };
+        }
+    }
+    let plan = plan::take(typed).map_err(unsupported)?;
+    require_data(&plan, graph).map(|()| plan)
+}
+
 fn bytes<'a>(value: Value, graph: &'a GraphJson, inputs: &'a Tensors) -> Option<&'a [u8]> {
     match inputs.get(value.name()) {
         Some(input) => Some(input.bytes()),

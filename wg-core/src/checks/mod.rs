@@ -1,5 +1,6 @@
 //! What needs the whole graph.
 
+pub(crate) mod model;
 pub(crate) mod node_ids;
 pub(crate) mod sizes;
 pub(crate) mod suite;

@@ -8,7 +8,7 @@ use crate::checks::targets::{self, Target};
 use crate::checks::usage::{self, Unused};
 use crate::checks::weights::{self, Catalog, Extents};
 use crate::checks::work::Work;
-use crate::checks::{node_ids, sizes, values};
+use crate::checks::{model, node_ids, sizes, values};
 use crate::diagnostic::{
     Code, Diagnostic, Diagnostics, Locator, Nowhere, Quoted, Report, locate_each,
 };
@@ -35,6 +35,8 @@ pub(crate) struct Pipeline<'a> {
     pub embeds: bool,
     /// A graph that a target refuses is marked, and is no error.
     pub skips_unsupported: bool,
+    /// The setting `model`.
+    pub is_model: bool,
     /// Fill in [`Accepted::places`], and leave the tests alone.
     pub locates: bool,
     /// Each parameter that is set, with its expression.
@@ -164,7 +166,11 @@ impl Pipeline<'_> {
             (false, true) => Unused::Nothing,
         };
         self.check_rules(built, unused);
+        if self.is_model && !built.report.has_errors() {
+            model::check(&built.graph, &mut built.report);
+        }
         match self.sizes {
+            [] if self.is_model && self.rewrites() => self.check_model_on_rustnn(built),
             [] => self.check_or_mark(built),
             sizes => self.fix_sizes(built, sizes),
         }
@@ -200,6 +206,23 @@ impl Pipeline<'_> {
                 built.graph.refusal = found.into_first_error().map(|it| it.summary().to_owned())
             }
             false => built.report.absorb(found),
+        }
+    }
+
+    /// The engine rewrites a model at the sizes that it is built for. So a rewrite that needs a size
+    /// to be static is tried at the maxima.
+    fn check_model_on_rustnn(&self, built: &mut Built) {
+        let (graph, report) = (built.graph.clone(), built.report.clone());
+        self.check_or_mark(built);
+        let chosen = model::chosen(&graph);
+        if report.has_errors() || !built.report.has_errors() || chosen.is_empty() {
+            return;
+        }
+        let maxima = Vec::from_iter(chosen.iter().map(|it| (it.name(), it.bounds().most as u32)));
+        let largest = self.at_sizes(&graph, &maxima, &mut SamePlaces::of(&graph));
+        if largest.is_ok_and(|largest| !largest.report.has_errors()) {
+            (built.graph, built.report) = (graph, report);
+            built.graph.is_yet_to_be_rewritten = true;
         }
     }
 

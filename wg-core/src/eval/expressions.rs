@@ -52,6 +52,7 @@ impl<'t> Evaluator<'t> {
     pub(super) fn expected(&mut self, wanted: &str, found: &Value, span: Span) -> Failed {
         if let Value::Function(function) = found
             && self.source(span) == function.name
+            && self.is_checked()
         {
             return self.unknown(&function.name, span, &|error| error);
         }

@@ -65,6 +65,7 @@ impl Builder {
             symbols: Symbols::default(),
             whereabouts: BTreeMap::new(),
             refusal: None,
+            is_yet_to_be_rewritten: false,
             names: HashMap::new(),
             uses: OnceLock::new(),
         };

@@ -45,6 +45,8 @@ pub(crate) struct Graph {
     pub whereabouts: BTreeMap<String, Whereabouts>,
     /// Under `skip(unsupported)`, why a target refuses it.
     pub refusal: Option<String>,
+    /// It is a model's, and holds for `rustnn-0.6` only once its sizes are fixed.
+    pub is_yet_to_be_rewritten: bool,
     /// `None` for a name whose definition was refused, or that has two.
     names: HashMap<Arc<str>, Option<ValueId>>,
     uses: OnceLock<Uses>,

@@ -1,6 +1,7 @@
 //! `wg_module!`: a graph's constructor, and a module of constants for each input and output.
 
 mod folder;
+mod model;
 mod params;
 mod ports;
 mod tests;
@@ -154,6 +155,7 @@ fn contents(
         contents.items.extend(tests::items(root, graph, in_folder, &compiled)?);
     }
     contents.items.extend(params::module(root, &compiled.parameters, &graph.source, span)?);
+    contents.items.extend(model::items(root, graph, &compiled, &trace, span)?);
     let ports = [(compiled.inputs(), trace.inputs), (compiled.outputs(), trace.outputs)];
     ports::add(&mut contents, root, ports, &graph.source, span)?;
     let conditions = compiled.conditions();

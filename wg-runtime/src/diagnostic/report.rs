@@ -29,9 +29,14 @@ impl Report {
 
     pub fn add(&mut self, diagnostic: Diagnostic) {
         if !self.allows(diagnostic.kind()) {
-            self.errors += usize::from(diagnostic.is_error());
-            self.diagnostics.push(diagnostic);
+            self.insist(diagnostic);
         }
+    }
+
+    /// Adds it whatever is allowed.
+    pub fn insist(&mut self, diagnostic: Diagnostic) {
+        self.errors += usize::from(diagnostic.is_error());
+        self.diagnostics.push(diagnostic);
     }
 
     /// Adds what was found in another reading of the same text. A warning that is about no place

@@ -1,6 +1,6 @@
 //! The tensors that a weights file lists, whatever its format.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Range;
 
@@ -15,8 +15,10 @@ pub struct Catalog {
     listings: Vec<Listing>,
     /// The place in `listings` of each tensor.
     homes: BTreeMap<String, usize>,
-    /// The stored names that differ from their normal form, under that form.
-    by_normal_name: HashMap<String, Vec<String>>,
+    /// The stored names that differ from their normal form, in groups that have the same.
+    alike: Vec<Vec<String>>,
+    /// The place in `alike` of each such form. One type of map makes less WebAssembly.
+    by_normal_name: BTreeMap<String, usize>,
     has_strays: bool,
     /// A float tensor fits a constant of any float type, since it is to be converted.
     pub converts: bool,
@@ -133,19 +135,29 @@ impl Listing {
 impl Catalog {
     /// An [`Extent`] names its file by its place in `listings`.
     pub fn new(name: &str, listings: Vec<Listing>) -> Self {
-        let mut homes = BTreeMap::new();
-        let mut by_normal_name = HashMap::<_, Vec<_>>::new();
+        let (mut homes, mut by_normal_name) = (BTreeMap::new(), BTreeMap::new());
+        let mut alike = Vec::<Vec<String>>::new();
         for (home, listing) in listings.iter().enumerate() {
             for name in listing.tensors.keys() {
                 homes.insert(name.clone(), home);
                 let normal = name.replace("::", "__").replace('.', "_");
                 if normal != *name {
-                    by_normal_name.entry(normal).or_default().push(name.clone());
+                    let group = *by_normal_name.entry(normal).or_insert(alike.len());
+                    alike.resize_with(alike.len().max(group + 1), Vec::new);
+                    alike[group].push(name.clone());
                 }
             }
         }
         let has_strays = listings.iter().any(|listing| listing.has_strays);
-        Self { name: name.to_owned(), listings, homes, by_normal_name, has_strays, converts: false }
+        Self {
+            name: name.to_owned(),
+            listings,
+            homes,
+            alike,
+            by_normal_name,
+            has_strays,
+            converts: false,
+        }
     }
 
     /// `None` if a loader finds the tensor by its name.
@@ -205,7 +217,7 @@ impl Catalog {
     }
 
     fn alike(&self, wanted: &str) -> &[String] {
-        self.by_normal_name.get(wanted).map_or(&[], Vec::as_slice)
+        self.by_normal_name.get(wanted).map_or(&[], |group| &self.alike[*group])
     }
 
     /// Each name under which a tensor is found.

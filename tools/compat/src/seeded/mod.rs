@@ -30,7 +30,7 @@ impl Kind {
             Self::Flat => (flat::generate(random), Vec::new()),
             Self::Expressions => {
                 let has_slips = random.u8(..3) == 0;
-                let tokens = programs::tokens(&mut |count| random.usize(..count), has_slips);
+                let tokens = programs::tokens(&mut |count| random.usize(..count), has_slips, false);
                 (spaced(&tokens, &mut random), Vec::new())
             }
             Self::Scopes => scopes::generate(random),

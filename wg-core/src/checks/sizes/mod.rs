@@ -8,7 +8,8 @@ mod wording;
 
 pub(crate) use self::choice::{Choice, choose, conditions};
 use self::names::Names;
-use self::wording::{explained, ranges, stated};
+pub(crate) use self::wording::stated;
+use self::wording::{explained, ranges};
 use crate::diagnostic::{Code, Diagnostic, Quoted, Report};
 use crate::graph::Graph;
 use crate::types::conditions::{Fuel, Group, Outcome};

@@ -4,7 +4,7 @@ use crate::diagnostic::{Diagnostic, Quoted, clip};
 use crate::types::{Cause, Need, Symbol};
 
 /// "matmul needs `total = past + 1`".
-pub(super) fn stated(Need { condition, cause, .. }: &Need) -> String {
+pub(crate) fn stated(Need { condition, cause, .. }: &Need) -> String {
     match cause {
         Cause::Rule(op) | Cause::Waived(op) | Cause::Doubtful(op) => {
             format!("{op} needs `{condition}`")

@@ -18,7 +18,7 @@ use crate::checks::weights::Extents;
 pub use crate::diagnostic::Code;
 pub use crate::emit::blob::Blob;
 use crate::emit::blob::Terms;
-pub use crate::eval::{Parameter, ParameterValue};
+pub use crate::eval::{Parameter, ParameterValue, State};
 use crate::files::{self, Access, Format};
 use crate::graph::Graph;
 pub use crate::ide::{Glossary, Role, Scope, Term, Trace};
@@ -42,6 +42,8 @@ pub struct Request<'a> {
     pub targets: &'a [&'a str],
     /// The setting `skip(unsupported)`.
     pub skips_unsupported: bool,
+    /// The setting `model`.
+    pub is_model: bool,
     /// The other settings.
     pub options: &'a Options,
     /// What the paths in settings start from.
@@ -56,6 +58,10 @@ pub struct Compiled {
     suite: Suite,
     /// What it was checked with, unless it was not.
     terms: Option<Terms>,
+    /// Under the setting `model`, its plan. It needs `embedded_files` too.
+    pub model: Option<Blob>,
+    /// The inputs with `@state`.
+    pub states: Vec<State>,
     /// Its warnings.
     pub warnings: Vec<Message>,
     /// The files of limits that were read.
@@ -81,8 +87,9 @@ impl Request<'_> {
 
 /// Runs every stage.
 pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
-    let (allowed, weights) = (request.options.prepare(request.base))
+    let (mut allowed, weights) = (request.options.prepare(request.base))
         .map_err(|error| vec![Message::about(Setting::Weights, &error)])?;
+    allowed.extend(request.is_model.then_some(Code::NeedsStaticSizes));
     let (mut terms, mut targets) = (Terms { allowed, targets: Vec::new() }, Vec::new());
     for (index, &name) in request.targets.iter().enumerate() {
         let refuse = |error| vec![Message::about(Setting::Target(index), &error)];
@@ -100,6 +107,7 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         access: Access { folder: Some(request.folder()), ..Access::default() },
         embeds: request.options.embed,
         skips_unsupported: request.skips_unsupported,
+        is_model: request.is_model,
         trace: request.trace,
         ..Pipeline::default()
     };
@@ -110,10 +118,11 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         expect::check(request.expected, pipeline.read(source, format).as_ref().err(), sets)?;
         pipeline.is_unchecked = true;
     }
-    let Accepted { graph, mut extents, warnings, parameters, used_files, mut suite, .. } =
-        pipeline.read(source, format).map_err(|found| messages(found.into_iter(), sets))?;
+    let Accepted {
+        graph, mut extents, warnings, parameters, states, used_files, mut suite, ..
+    } = pipeline.read(source, format).map_err(|found| messages(found.into_iter(), sets))?;
 
-    if graph.refusal.is_some() {
+    if graph.refusal.is_some() || graph.is_yet_to_be_rewritten {
         terms.targets.clear();
     }
     let terms = (!pipeline.is_unchecked).then_some(terms);
@@ -126,6 +135,8 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
     let target_files = request.targets.iter().map(|name| files::targets::path(request.base, name));
     Ok(Compiled {
         blob: Blob::new(&graph.json, &extents),
+        model: request.is_model.then(|| Blob::of_model(&graph, &states, &extents)),
+        states,
         graph,
         suite,
         files_of_cases,

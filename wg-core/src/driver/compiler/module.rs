@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Blob, Compiled};
+use crate::checks::model;
 use crate::checks::sizes;
 use crate::checks::suite::StoredCase;
 use crate::types::TensorType;
@@ -41,6 +42,12 @@ impl Compiled {
     /// What a caller must keep to when choosing the dynamic sizes.
     pub fn conditions(&self) -> Vec<String> {
         sizes::conditions(&self.graph.symbols)
+    }
+
+    /// The sizes that the caller of a model chooses, each with its maximum.
+    pub fn chosen_sizes(&self) -> Vec<(String, i128)> {
+        let chosen = model::chosen(&self.graph);
+        chosen.iter().map(|symbol| (symbol.name().to_owned(), symbol.bounds().most)).collect()
     }
 
     /// The tests with data.

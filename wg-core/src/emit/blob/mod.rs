@@ -8,6 +8,7 @@
 
 mod decode;
 mod encode;
+mod model;
 
 pub(crate) use decode::decode_recheck;
 pub use decode::{decode, decode_suite};

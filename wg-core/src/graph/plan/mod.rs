@@ -1,11 +1,13 @@
 //! Makes the plan that engines take, and refuses a graph that standard WebNN cannot say.
 
+mod sink;
 mod writer;
 
 use wg_runtime::Plan;
 use wg_runtime::plan::Data;
 
-pub(crate) use writer::{of_call, shape_bytes, write};
+pub(crate) use sink::{Made, Sink, setting, shape_bytes};
+pub(crate) use writer::{of_call, write, write_to};
 
 use super::{Graph, Needed, NodeId, Output, ValueId};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Nowhere, Quoted, Report};
@@ -69,7 +71,24 @@ pub(crate) fn check(graph: &Graph, outputs: &[Output]) -> Result<Needed, Diagnos
         report.add(error);
     }
     // The earliest is the cause of those that follow it.
-    let mut nodes = (0..graph.nodes.len()).map(NodeId);
+    if let Some(error) =
+        called(graph, outputs, &needed).into_iter().find_map(|id| refusal(graph, id))
+        && !(error.kind() == Code::InvalidSize && report.has_errors())
+    {
+        report.add(error);
+    }
+    if outputs.is_empty() {
+        report.add(no_outputs());
+    }
+    report.finish(&[], &Nowhere).map(|_| needed)
+}
+
+pub(crate) fn no_outputs() -> Diagnostic {
+    Diagnostic::new(Code::NoOutputs, "WebNN builds no graph without outputs")
+}
+
+/// The nodes that have to be standard.
+pub(crate) fn called(graph: &Graph, outputs: &[Output], needed: &Needed) -> Vec<NodeId> {
     let mut is_read = Needed::nothing(graph);
     for output in outputs {
         is_read.add(graph, output.value, &|_| false);
@@ -79,15 +98,7 @@ pub(crate) fn check(graph: &Graph, outputs: &[Output]) -> Result<Needed, Diagnos
         let hides = |result: ValueId| is_read.has_value(result) && graph[result].ty.is_none();
         graph[id].results().any(|result| needed.has_value(result) || hides(result))
     };
-    if let Some(error) = nodes.find_map(|id| is_called(id).then(|| refusal(graph, id))?)
-        && !(error.kind() == Code::InvalidSize && report.has_errors())
-    {
-        report.add(error);
-    }
-    if outputs.is_empty() {
-        report.add(Diagnostic::new(Code::NoOutputs, "WebNN builds no graph without outputs"));
-    }
-    report.finish(&[], &Nowhere).map(|_| needed)
+    (0..graph.nodes.len()).map(NodeId).filter(|id| is_called(*id)).collect()
 }
 
 /// Whether the value's type is known, and has no dynamic size.

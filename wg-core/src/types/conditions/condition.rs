@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use wg_runtime::model::Operation;
+
 use crate::diagnostic::limits::MAX_SIZE;
 use crate::types::size::polynomial::{Atom, Ranges, Term, Values, gcd};
 use crate::types::size::{Bounds, Size, Symbol};
@@ -157,6 +159,23 @@ impl Condition {
 
     pub(crate) fn holds_at(&self, value: &dyn Fn(&Symbol) -> i128) -> bool {
         self.truth(&|symbol| Bounds::exactly(value(symbol))) == Some(true)
+    }
+
+    /// As [`Size::store`].
+    pub(crate) fn store(&self, chosen: &[Symbol], out: &mut Vec<i128>) -> Option<()> {
+        let (operation, sizes, parts): (_, &[Size], &[Self]) = match self {
+            Self::Zero(size) => (Operation::IsZero, std::slice::from_ref(size), &[]),
+            Self::NotNegative(size) => (Operation::IsNotNegative, std::slice::from_ref(size), &[]),
+            Self::Multiple(whole, part) => {
+                (Operation::IsMultiple, &[whole.clone(), part.clone()], &[])
+            }
+            Self::Fits(shape) => (Operation::Fits, shape, &[]),
+            Self::Any(parts) => (Operation::Any, &[], parts),
+            Self::All(parts) => (Operation::All, &[], parts),
+        };
+        out.extend([operation as i128, (sizes.len() + parts.len()) as i128]);
+        sizes.iter().try_for_each(|size| size.store(chosen, out))?;
+        parts.iter().try_for_each(|part| part.store(chosen, out))
     }
 
     pub(crate) fn normalized(&self) -> Self {

@@ -8,6 +8,7 @@ mod compare;
 mod display;
 mod formula;
 pub(super) mod polynomial;
+mod stored;
 mod symbol;
 
 use std::hash::Hash;
