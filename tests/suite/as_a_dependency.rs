@@ -211,9 +211,11 @@ fn generated_code_is_silent_and_documented() {
         nodes { y = relu("<b>`\n```"); [a, b] = split(y, splits = 2); } outputs { y; z = Ids; a; b; }
     }"#;
     user.write("g.webnn", graph);
+    let kept = r#"webnn_graph "k" v2 { inputs { "`<b>": f16[2] @state(y); } nodes { y = relu("`<b>"); } outputs { y; } }"#;
+    user.write("kept.webnn", kept);
     let code = format!(
         "//! Docs.\n#![deny(warnings, missing_docs, clippy::pedantic, clippy::nursery)]\n\
-         graphs::wg_module! {{ pub mod net = \"g.webnn\", allow(passthrough_output); }}\n\
+         graphs::wg_module! {{ pub mod net = \"g.webnn\", model, allow(passthrough_output); pub mod kept = \"kept.webnn\", model; }}\n\
          /// Docs.\n#[must_use] pub fn inline() -> graphs::GraphJson {{ graphs::wg!(#[allow(passthrough_output)] {graph}) }}"
     );
     user.write("src/lib.rs", code);

@@ -1,5 +1,4 @@
 //! A page that labels a picture with ResNet-50. `main.rs` builds and serves it.
-#![cfg(target_family = "wasm")]
 
 mod page;
 mod picture;

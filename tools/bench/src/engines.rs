@@ -8,23 +8,42 @@ use crate::table::{self, as_long};
 
 const ROUNDS: usize = 5;
 
-pub fn reference() -> Outcome {
-    let [Ok(checkpoints), Ok(_)] = ["WG_CHECKPOINTS", "ORT_DYLIB_PATH"].map(std::env::var) else {
-        return Err("set WG_CHECKPOINTS to a folder that tools/pytorch/checkpoints.py filled, \
-                    and ORT_DYLIB_PATH to ONNX Runtime's library"
-            .into());
-    };
-    let rustnn = format!("wg-rustnn = {{ path = {:?} }}", format!("{REPOSITORY}/wg-rustnn"));
+pub fn checkpoint(model: &str) -> Outcome<String> {
+    let folder = std::env::var("WG_CHECKPOINTS")
+        .map_err(|_| "set WG_CHECKPOINTS to a folder that tools/pytorch/checkpoints.py filled")?;
+    Ok(format!("{}/{model}.safetensors", fs::canonicalize(folder)?.display()))
+}
+
+/// The crate with the programs that need rustnn, built.
+pub fn programs() -> Outcome<Crate> {
+    std::env::var("ORT_DYLIB_PATH").map_err(|_| "set ORT_DYLIB_PATH to ONNX Runtime's library")?;
+    let rustnn = format!(
+        "pollster = \"0.4\"\nrustnn = \"0.6\"\nwg-rustnn = {{ path = {:?} }}",
+        format!("{REPOSITORY}/wg-rustnn")
+    );
     let program = Crate::new("engines", &(working_tree("webnn_wg") + &rustnn))?;
-    fs::copy(format!("{REPOSITORY}/wg-rustnn/Cargo.lock"), program.path("Cargo.lock"))?;
-    program.write("src/main.rs", include_str!("../programs/engines.rs"))?;
+    fs::create_dir_all(program.path("src/bin/typed"))?;
+    for (from, to) in [
+        ("wg-rustnn/Cargo.lock", "Cargo.lock"),
+        ("tools/bench/programs/engines.rs", "src/main.rs"),
+        ("tools/bench/programs/typed.rs", "src/bin/typed/main.rs"),
+        ("tests/suite/typed/churn.rs", "src/bin/typed/churn.rs"),
+        ("examples/models/smollm2_fixed.webnn", "smollm2_fixed.webnn"),
+    ] {
+        fs::copy(format!("{REPOSITORY}/{from}"), program.path(to))?;
+    }
     program.run("cargo build -q --release --ignore-rust-version")?;
-    resnet(&program, &fs::canonicalize(checkpoints)?.join("resnet50.safetensors"))?;
+    Ok(program)
+}
+
+pub fn reference() -> Outcome {
+    let (weights, program) = (checkpoint("resnet50")?, programs()?);
+    resnet(&program, &weights)?;
     chains(&program)
 }
 
-fn resnet(program: &Crate, weights: &std::path::Path) -> Outcome {
-    let files = format!("'{REPOSITORY}/examples/models/resnet50.webnn' '{}'", weights.display());
+fn resnet(program: &Crate, weights: &str) -> Outcome {
+    let files = format!("'{REPOSITORY}/examples/models/resnet50.webnn' '{weights}'");
     let on = |engine| program.run(&format!("target/release/engines {engine} {files}"));
     let mut rounds = Vec::new();
     for _ in 0..ROUNDS {

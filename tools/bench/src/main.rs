@@ -9,6 +9,7 @@ mod runaway;
 mod scratch;
 mod table;
 mod transformer;
+mod typed;
 mod wasm;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
@@ -36,6 +37,7 @@ const SECTIONS: &[Section] = &[
         measure: runaway::against_the_largest_graph,
     },
     Section { name: "reference", title: "The reference engine", measure: engines::reference },
+    Section { name: "typed", title: "Typed models", measure: typed::on_each_engine },
     Section { name: "cold", title: "First build", measure: first_build::against_peers },
     Section { name: "profiles", title: "Profile settings", measure: first_build::profiles },
     Section { name: "wasm", title: "WebAssembly", measure: wasm::size },

@@ -40,6 +40,16 @@ pub fn release(name: &str) -> String {
     format!("{name} = {{ package = \"webnn-wg\", path = {RELEASED:?} }}\n")
 }
 
+/// Builds the optimized `cargo-wg`, and gives its path.
+pub fn cargo_wg() -> Outcome<String> {
+    let mut cargo = Command::new("cargo");
+    cargo.args(["build", "-q", "--release", "-p", "cargo-wg", "--target-dir", "target"]);
+    match cargo.current_dir(REPOSITORY).status()?.success() {
+        true => Ok(format!("{REPOSITORY}/target/release/cargo-wg")),
+        false => Err("cargo-wg was not built".into()),
+    }
+}
+
 pub struct Crate(PathBuf);
 
 impl Crate {
