@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use wg_core::command::{self, Colour, Input};
-use wg_core::{Checked, highlight_ansi};
+use wg_core::{Checked, Options, highlight_ansi};
 
 use crate::Status;
 use crate::output::{self, Failure, faulty};
@@ -48,8 +48,7 @@ impl Emit {
         let text = match (self.form, &self.files[..]) {
             (Form::Page, _) => {
                 let mut page = Page::default();
-                let (title, without_data) =
-                    self.each_test(&mut |replay| page.add(replay, self.settings.allowances()))?;
+                let (title, without_data) = self.each_test(&mut |replay| page.add(replay))?;
                 page.finish(title, without_data)
             }
             (Form::Wpt, _) => {
@@ -106,6 +105,7 @@ impl Emit {
                 continue;
             }
             let checked = self.check(file, &input, &settings)?;
+            let allowances = command::allowed(&checked).fold(Options::new(), Options::allow);
             let (names, others) = command::tests(&checked);
             for (index, name) in names.iter().enumerate() {
                 let name = if is_alone {
@@ -113,7 +113,7 @@ impl Emit {
                 } else {
                     format!("{} - {name}", name_of(file))
                 };
-                add(&Replay::new(name, command::case(&checked, index), &settings.allowances())?);
+                add(&Replay::new(name, command::case(&checked, index), &allowances)?);
             }
             (with_data, without_data) = (with_data + names.len(), without_data + others);
             title = checked.graph().name.clone().filter(|_| is_alone);

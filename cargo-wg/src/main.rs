@@ -4,6 +4,7 @@ mod check;
 mod emit;
 mod files;
 mod fmt;
+mod lsp;
 mod output;
 mod pack;
 mod page;
@@ -32,6 +33,7 @@ enum Command {
     Fmt(fmt::Fmt),
     Weights(weights::Weights),
     Pack(pack::Pack),
+    Lsp(lsp::Lsp),
 }
 
 /// How a command ended, from the best to the worst.
@@ -54,6 +56,7 @@ fn main() -> ExitCode {
         Command::Fmt(fmt) => fmt.run(),
         Command::Weights(weights) => weights.run(),
         Command::Pack(pack) => pack.run(),
+        Command::Lsp(lsp) => lsp.run(),
     };
     ExitCode::from(outcome.unwrap_or_else(output::Failure::report) as u8)
 }

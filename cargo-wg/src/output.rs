@@ -53,7 +53,7 @@ impl Failure {
 /// A wrong setting came from the command, and so did a file or a size that no line of the graph names.
 pub fn blame(found: &Diagnostics) -> Status {
     let is_argument = |error: &Diagnostic| match error.code() {
-        "invalid_setting" => true,
+        "invalid_setting" => error.line().is_none() || error.file() == Some("set".as_ref()),
         "unreadable_file" | "invalid_size" => error.line().is_none(),
         _ => false,
     };

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use indicatif::ProgressBar;
 use safetensors::{Dtype, View};
@@ -20,7 +20,7 @@ const CHUNK_BYTES: u64 = 1 << 20;
 
 /// Write exactly the weights that a graph reads, under its names and in its types
 #[derive(clap::Args)]
-#[command(mut_arg("weights", |weights| weights.required(true)), mut_arg("embed", |embed| embed.hide(true)))]
+#[command(mut_arg("embed", |embed| embed.hide(true)))]
 pub struct Pack {
     /// A `.webnn` or `.json` file; `-` is standard input
     #[arg(value_name = "GRAPH")]
@@ -51,12 +51,12 @@ struct Packed<'a> {
 impl Pack {
     pub fn run(&self) -> Result<Status, Failure> {
         let options = converting(self.settings.referring().options(&self.file));
-        let (checked, read) = read(&self.file)?.check(&options, &self.settings.sizes())?;
+        let input = read(&self.file)?;
+        let (checked, read) = input.check(&options, &self.settings.sizes())?;
         output::diagnostics(checked.warnings());
         write::refuse_to_overwrite(&self.output, &self.file, &read)?;
-        let source = self.settings.weights().ok_or_else(|| faulty("`--weights` is missing"))?;
-        let mut files = Files::open(Path::new(""), source, true)?;
-        files.catalog.converts = true;
+        let lack = "there are no weights to pack: pass `--weights`, or name them in the graph's `settings`";
+        let files = input.weights(options)?.ok_or_else(|| faulty(lack))?;
 
         let constants = stored_constants(checked.graph())?;
         let total = constants.values().map(|it| it.data_type.byte_length(&it.shape)).sum();

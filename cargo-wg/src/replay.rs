@@ -15,6 +15,7 @@ pub struct Replay {
     pub plan: Plan,
     /// What the plan was made from.
     graph: GraphJson,
+    options: Options,
 }
 
 impl Replay {
@@ -34,13 +35,13 @@ impl Replay {
                 "the test {test} has no data for the constant {constant}: pass `--weights`, or give it `consts`"
             )));
         }
-        Ok(Self { name, case, plan, graph })
+        Ok(Self { name, case, plan, graph, options: options.clone() })
     }
 
-    /// Whether Chromium is known to lose the tab over it. `options` are as for [`new`](Self::new).
-    pub fn crashes_chromium(&self, options: Options) -> bool {
+    /// Whether Chromium is known to lose the tab over it.
+    pub fn crashes_chromium(&self) -> bool {
         self.plan.calls().any(|call| call.operator() == "quantizeLinear")
-            && (self.graph.check_with(&options.target("chromium-158-litert")))
+            && (self.graph.check_with(&self.options.clone().target("chromium-158-litert")))
                 .is_err_and(|found| found.errors().any(|error| error.message().contains("crash")))
     }
 

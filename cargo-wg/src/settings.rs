@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use wg_core::command::Input;
+use clap::builder::{OsStringValueParser, TypedValueParser};
+use wg_core::command::{self, Input};
 use wg_core::{Diagnostics, Options};
 
 use crate::output::{Failure, faulty};
@@ -20,12 +21,14 @@ pub struct Settings {
     /// Hold the graph to `portable`, `chromium-158-litert`, `rustnn-0.6` or a limits file
     #[arg(long)]
     target: Vec<String>,
-    /// Check the constants against a safetensors file, an index of shards or a manifest
-    #[arg(long, value_name = "PATH")]
+    /// Check the constants against a safetensors file, an index of shards or a manifest; `""` is none
+    #[arg(long, value_name = "PATH", value_parser = OsStringValueParser::new().map(PathBuf::from))]
     weights: Option<PathBuf>,
     /// Read the weights into the graph
-    #[arg(long, requires = "weights")]
+    #[arg(long)]
     embed: bool,
+    #[arg(skip)]
+    embeds_any: bool,
     /// Silence a warning, or waive an error such as `unknown_op`
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     allow: Vec<String>,
@@ -45,13 +48,9 @@ pub fn name_of(file: &Path) -> String {
 }
 
 impl Settings {
-    pub fn allowances(&self) -> Options {
-        self.allow.iter().fold(Options::new(), |options, code| options.allow(code))
-    }
-
     /// For a command that needs the constants' data.
     pub fn embedding(&self) -> Self {
-        Self { embed: self.weights.is_some(), ..self.clone() }
+        Self { embeds_any: true, ..self.clone() }
     }
 
     pub fn weights(&self) -> Option<&Path> {
@@ -61,11 +60,6 @@ impl Settings {
     /// For a command that needs the names in `@weights`.
     pub fn referring(&self) -> Self {
         Self { embed: false, ..self.clone() }
-    }
-
-    /// For a first look at a graph's inputs, before its sizes are known.
-    pub fn for_types(&self) -> Self {
-        Self { target: Vec::new(), weights: None, embed: false, ..self.clone() }
     }
 
     /// For writing out tests, each of which has parameters and sizes of its own.
@@ -78,16 +72,14 @@ impl Settings {
         }
     }
 
-    pub fn allows(&self, code: &str) -> bool {
-        self.allow.iter().any(|allowed| allowed == code)
-    }
-
     pub fn options(&self, file: &Path) -> Options {
-        let options = self.weights.iter().fold(self.allowances(), Options::weights);
+        let options = self.allow.iter().fold(Options::new(), |options, code| options.allow(code));
+        let options = self.weights.iter().fold(options, Options::weights);
         let options = self.target.iter().fold(options, |options, name| options.target(name));
         let options =
             self.set.iter().fold(options, |options, (name, value)| options.set(name, value));
         let options = if self.embed { options.embed() } else { options };
+        let options = if self.embeds_any { command::embedding(options) } else { options };
         let root = self.root.as_deref().or((file == Path::new("-")).then_some(Path::new(".")));
         root.into_iter().fold(options, Options::root)
     }

@@ -24,6 +24,7 @@ mod limits;
 mod macros;
 mod misleading;
 mod models;
+mod own_settings;
 mod plan;
 mod printing;
 mod queries;

@@ -5,6 +5,9 @@
 mod api;
 mod checks;
 mod driver;
+#[doc(hidden)]
+#[cfg(feature = "editor")]
+pub mod editor;
 mod emit;
 mod eval;
 mod files;

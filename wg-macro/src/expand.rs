@@ -60,7 +60,13 @@ fn check(graph: &Graph, trace: Option<&RefCell<Trace>>) -> Result<Compiled, Erro
     };
     let compiled = compile(&request).map_err(|messages| Errors::of_graph(graph, &messages))?;
     // Only now is it known whether the text names a file.
-    if compiled.used_files.is_empty() { Ok(compiled) } else { base.map(|_| compiled) }
+    let files = [
+        &compiled.used_files,
+        &compiled.target_files,
+        &compiled.weights_files,
+        &compiled.embedded_files,
+    ];
+    if files.iter().all(|files| files.is_empty()) { Ok(compiled) } else { base.map(|_| compiled) }
 }
 
 fn expression(

@@ -179,6 +179,7 @@ impl Settings {
             Setting::Weights => {
                 self.weights.as_ref().map(|path| path.spans).or(self.embed.map(Spans::from))
             }
+            Setting::SkipUnsupported => self.skips.unsupported.map(Spans::from),
             Setting::Runner => self.runner.as_ref().map(|path| path.span().into()),
             Setting::Skip(index) => {
                 self.skips.patterns.get(index).map(|pattern| pattern.span.into())
@@ -208,9 +209,6 @@ impl Settings {
             |span, summary| Err(Errors::about(span, &Message::new(Code::InvalidSetting, summary)));
         if let Some(pattern) = self.skips.patterns.first().filter(|_| self.runner.is_none()) {
             return refuse(pattern.span, "without a `runner`, there is no `#[test]` to `skip`");
-        }
-        if let Some(span) = self.skips.unsupported.filter(|_| self.targets.is_empty()) {
-            return refuse(span, "`skip(unsupported)` needs a `target` to say what is supported");
         }
         let is_checked = self.unchecked.is_none() && self.expected.is_empty();
         if let Some(span) = self.model.filter(|_| !is_checked) {

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value as Json, json};
-use wg_core::Options;
 use wg_core::command::Quoted;
 use wg_core::run::Value;
 
@@ -26,8 +25,8 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn add(&mut self, replay: &Replay, options: Options) {
-        if replay.crashes_chromium(options) {
+    pub fn add(&mut self, replay: &Replay) {
+        if replay.crashes_chromium() {
             let name = Quoted(&replay.name);
             output::warn(&format!(
                 "the test {name} crashes a tab of Chromium 158; `--target portable` says why"

@@ -57,7 +57,8 @@ impl Run {
     pub fn run(&self) -> Result<Status, Failure> {
         let (text, mut sizes) = (read(&self.file)?, self.settings.sizes());
         // The inputs' types come first, and for those no weights need be read.
-        let (declared, ..) = text.locate(&self.settings.for_types().options(&self.file), &sizes)?;
+        let (declared, ..) =
+            text.locate(&command::first_look(self.settings.options(&self.file)), &sizes)?;
         let file = self.inputs.as_deref().map(TensorFile::open).transpose()?;
         let (inputs, fixed) = inputs::gather(&declared, &self.input, file.as_ref())?;
         sizes.extend(fixed.iter().map(|(name, size)| (name.as_str(), *size)));
@@ -91,7 +92,9 @@ impl Run {
         });
         drop(bar);
         let results = results.map_err(|error| output::faulty(output::run_error(&error)))?;
-        if let Some((name, message)) = overflow.filter(|_| !self.settings.allows("suspect_value")) {
+        if let Some((name, message)) =
+            overflow.filter(|_| command::allowed(&checked).all(|code| code != "suspect_value"))
+        {
             output::diagnostics([&places.warning(&name, message)]);
         }
         if let Some(path) = &self.output {

@@ -195,3 +195,21 @@ fn a_file_of_functions_is_checked_for_its_names() {
     let wrong = wg(&["check", "-"], "fn f(x) { relu(y) }");
     assert!(wrong.code == 1 && wrong.err.contains("unknown name `y`"), "{}", wrong.err);
 }
+
+#[test]
+fn each_command_obeys_the_settings_of_the_graph() {
+    let (file, folder) = ("tests/forms/settings.webnn", tempfile::tempdir().unwrap());
+    let packed = folder.path().join("packed.safetensors");
+    for (arguments, code) in [
+        (&["run", file, "--input", "x=1"][..], 0),
+        (&["pack", file, "-o", packed.to_str().unwrap()], 0),
+        (&["emit", file, "--as", "json", "--embed"], 0),
+        (&["check", file, "--set", "T=f16"], 1),
+        (&["check", file, "--set", "T=f16", "--weights", ""], 0),
+        (&["check", file, "--embed", "--weights", ""], 2),
+    ] {
+        let run = wg(arguments, "");
+        assert!(run.code == code && !run.err.contains("warning"), "{arguments:?}: {}", run.err);
+    }
+    assert_eq!(wg(&["check", "-"], "webnn_graph \"g\" v2 { settings { a = 1; } }").code, 1);
+}

@@ -3,6 +3,7 @@
 mod commands;
 mod common;
 mod fmt;
+mod lsp;
 mod page;
 mod released;
 mod run;

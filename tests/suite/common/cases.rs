@@ -13,9 +13,10 @@ use super::files_in;
 /// Fields that tell a reader about a case, and ask nothing of the checker.
 const REMARKS: [&str; 7] = ["op", "reason", "url", "fault", "sizes", "valid", "total"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
+    #[default]
     Accept,
     Warn,
     Reject,
@@ -27,6 +28,7 @@ pub enum Verdict {
 pub struct Case {
     pub id: String,
     pub source: String,
+    #[serde(default)]
     pub expect: Verdict,
     pub target: Option<String>,
     #[serde(default)]

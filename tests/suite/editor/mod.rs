@@ -14,6 +14,7 @@ fn main() {
         #[set(LAYERS = 6)]
         webnn_graph "mixer" v2 {
             use "layers.webnn";
+            use std::nn;
             params { WIDTH = 256; HIDDEN = 4 * WIDTH; LAYERS = 12; }
             inputs {
                 /// One row for each token.
@@ -33,7 +34,7 @@ fn main() {
                     let up = up * sigmoid(up);
                     h = h + dense(up, r"block.{i + 1}.down.{i}");
                 }
-                y = softmax(halve(h)) * type;
+                y = softmax(halve(h)) * nn::silu(type);
             }
             outputs { y; }
         }
@@ -178,6 +179,8 @@ fn completion(editor: &mut Editor) {
     assert_offers(editor, "gemm($0x", &["w", "name", "HIDDEN"], &["h", "y"]);
     assert_offers(editor, "relu($0a)", &["a", "N"], &["x"]);
     assert_eq!(editor.completions("softmax(x, a$0xis"), ["axis", "label", "metadata"]);
+    assert_offers(editor, "nn::si$0lu", &["silu", "linear"], &["relu"]);
+    assert_hover(editor, "nn::si$0lu", &["nn::silu(x)"]);
     assert_eq!(editor.completions("x.$0dtype"), ["dtype", "shape"]);
 }
 

@@ -7,6 +7,7 @@ mod literals;
 mod run_time;
 mod runaway;
 mod scratch;
+mod server;
 mod table;
 mod transformer;
 mod typed;
@@ -29,6 +30,7 @@ const SECTIONS: &[Section] = &[
     },
     Section { name: "tests", title: "Tests", measure: build_time::tests },
     Section { name: "editor", title: "In the editor", measure: build_time::editor },
+    Section { name: "server", title: "The language server", measure: server::while_editing },
     Section { name: "run", title: "At run time", measure: run_time::against_peers },
     Section { name: "sizes", title: "Dynamic sizes", measure: run_time::dynamic_sizes },
     Section {

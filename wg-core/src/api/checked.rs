@@ -27,7 +27,7 @@ pub struct Checked {
     pub(crate) typed: Graph,
     warnings: Vec<Diagnostic>,
     /// Graphs made from this one are checked with the same allowances and targets.
-    allowed: Vec<Code>,
+    pub(super) allowed: Vec<Code>,
     targets: Vec<Target>,
     pub(crate) tests: Tests,
     /// They are made only when they are wanted.
@@ -60,7 +60,7 @@ impl Checked {
         pipeline: &Pipeline,
         opened: &Opened,
     ) -> Result<Self, Diagnostics> {
-        if let Some(weights) = opened.weights.as_ref().filter(|_| opened.options.embed) {
+        if let Some(weights) = opened.weights.as_ref().filter(|_| opened.embeds()) {
             for (graph, extents) in &mut suite.graphs {
                 embed(weights, Arc::make_mut(graph), extents)?;
             }

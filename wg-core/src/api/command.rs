@@ -15,7 +15,7 @@ pub use crate::diagnostic::{
 };
 use crate::diagnostic::{Diagnostic, Diagnostics};
 pub use crate::driver::Place;
-use crate::driver::{Options, Pipeline, compiler};
+use crate::driver::{Embed, Opened, Options, Pipeline, compiler};
 pub use crate::files::TensorFile;
 use crate::files::{Format, Sources, read_input};
 use crate::graph::Output;
@@ -53,6 +53,15 @@ impl Input {
         }
     }
 
+    fn open<'a>(&self, options: &'a Options) -> Result<Opened<'a>, Diagnostics> {
+        options.open(self.folder(), Some((self.source(), self.format())))
+    }
+
+    /// The weights that the options name, or else the graph, with their bytes at hand.
+    pub fn weights(&self, options: Options) -> Result<Option<weights::Files>, Diagnostics> {
+        Ok(self.open(&embedding(options))?.weights)
+    }
+
     /// Whether it is a file of functions, and not a graph.
     pub fn is_library(&self) -> bool {
         compiler::is_library(&self.text)
@@ -60,8 +69,8 @@ impl Input {
 
     /// Checks a file of functions as far as can be without a call, and gives its warnings.
     pub fn check_functions(&self, options: &Options) -> Result<Vec<Diagnostic>, Diagnostics> {
-        let opened = options.open()?;
-        let pipeline = opened.pipeline(self.folder());
+        let opened = options.open(self.folder(), None)?;
+        let pipeline = opened.pipeline();
         pipeline.read_functions(&Sources::new(self.source(), &[], &pipeline.access))
     }
 
@@ -87,8 +96,8 @@ impl Input {
         sizes: &[(&str, u32)],
         locates: bool,
     ) -> Result<Located, Diagnostics> {
-        let opened = options.open()?;
-        let pipeline = Pipeline { sizes, locates, ..opened.pipeline(self.folder()) };
+        let opened = self.open(options)?;
+        let pipeline = Pipeline { sizes, locates, ..opened.pipeline() };
         let mut accepted = pipeline.read(self.source(), self.format())?;
         let (files, mut places) =
             ([&accepted.used_files[..], &opened.files()].concat(), Vec::new());
@@ -153,4 +162,20 @@ pub fn tolerance(case: &Case) -> (u64, f64, f64) {
 /// The same settings, under which a float tensor fits a constant of any float type.
 pub fn converting(options: Options) -> Options {
     Options { converts: true, ..options }
+}
+
+/// The same settings, under which any weights are read into the graph.
+pub fn embedding(options: Options) -> Options {
+    let embed = if options.embed == Embed::Yes { Embed::Yes } else { Embed::IfThereAreWeights };
+    Options { embed, ..options }
+}
+
+/// The same without any target or weights, for a look at a graph's inputs before its sizes are known.
+pub fn first_look(options: Options) -> Options {
+    Options { targets: Vec::new(), embed: Embed::No, is_first_look: true, ..options.weights("") }
+}
+
+/// The codes that its caller or its own settings allow.
+pub fn allowed(checked: &Checked) -> impl Iterator<Item = &str> {
+    checked.allowed.iter().map(|code| code.word())
 }

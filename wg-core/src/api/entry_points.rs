@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Checked;
 use crate::diagnostic::{Diagnostic, Diagnostics, Level};
-use crate::driver::{Options, Outcome, Pipeline};
+use crate::driver::{Options, Pipeline};
 use crate::files::{Format, read_text};
 use crate::model::GraphJson;
 use crate::source::Source;
@@ -37,7 +37,7 @@ pub fn check(text: &str) -> Result<Checked, Diagnostics> {
 ///
 /// Every mistake in the text, or one in the settings.
 pub fn check_with(text: &str, options: &Options) -> Result<Checked, Diagnostics> {
-    run(options, None, &|pipeline| pipeline.read(Source { text, name: None }, Format::Text))
+    read(options, None, Source { text, name: None }, Format::Text)
 }
 
 /// Reads and checks a graph in webnn-graph's JSON. Diagnostics have lines and columns.
@@ -46,7 +46,7 @@ pub fn check_with(text: &str, options: &Options) -> Result<Checked, Diagnostics>
 ///
 /// Every mistake in the JSON, or one in the settings.
 pub fn check_json(json: &str, options: &Options) -> Result<Checked, Diagnostics> {
-    run(options, None, &|pipeline| pipeline.read(Source { text: json, name: None }, Format::Json))
+    read(options, None, Source { text: json, name: None }, Format::Json)
 }
 
 /// Reads and checks a `.webnn` or `.json` file, as `include_wg!` does. Diagnostics name the path.
@@ -59,7 +59,7 @@ pub fn check_file(path: impl AsRef<Path>, options: &Options) -> Result<Checked, 
     let name = path.display().to_string();
     let text = read_text(path, &name).map_err(Diagnostics::single)?;
     let source = Source { text: &text, name: Some(&name) };
-    run(options, path.parent(), &|pipeline| pipeline.read(source, Format::of_path(path)))
+    read(options, path.parent(), source, Format::of_path(path))
 }
 
 impl GraphJson {
@@ -80,7 +80,9 @@ impl GraphJson {
     /// Every mistake in the graph, or one in the settings.
     pub fn check_with(&self, options: &Options) -> Result<Checked, Diagnostics> {
         self.check_nesting().map_err(|(error, _)| Diagnostics::single(error))?;
-        run(options, None, &|pipeline| pipeline.check_draft(self.clone().into()))
+        let opened = options.open(None, None)?;
+        let pipeline = opened.pipeline();
+        Checked::of(pipeline.check_draft(self.clone().into())?, &pipeline, &opened)
     }
 }
 
@@ -96,12 +98,13 @@ fn recall_settings(found: Diagnostic) -> Diagnostic {
 }
 
 /// `folder` is the one that the graph's file is in.
-fn run(
+fn read(
     options: &Options,
     folder: Option<&Path>,
-    stages: &dyn Fn(&Pipeline) -> Outcome,
+    source: Source,
+    format: Format,
 ) -> Result<Checked, Diagnostics> {
-    let opened = options.open()?;
-    let pipeline = opened.pipeline(folder);
-    Checked::of(stages(&pipeline)?, &pipeline, &opened)
+    let opened = options.open(folder, Some((source, format)))?;
+    let pipeline = opened.pipeline();
+    Checked::of(pipeline.read(source, format)?, &pipeline, &opened)
 }

@@ -9,6 +9,7 @@ mod pipeline;
 mod text;
 
 pub(crate) use opened::Opened;
+pub(crate) use options::Embed;
 pub use options::Options;
 pub use pipeline::Place;
-pub(crate) use pipeline::{Accepted, Outcome, Pipeline};
+pub(crate) use pipeline::{Accepted, Pipeline};

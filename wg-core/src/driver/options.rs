@@ -1,13 +1,12 @@
 //! The macros' settings, for use at run time.
 
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::checks::targets::Target;
 use crate::diagnostic::{Code, Diagnostic, Level, Quoted, nearest, one_of};
-use crate::files::{self, Weights};
 
 /// Settings for [`check_with`](crate::check_with) and its kin. The default sets none.
+/// They add to those of the graph's own `settings` block.
 ///
 /// The macros' `unchecked` has no setting here: it is [`parse_wg_text`](crate::parse_wg_text).
 #[derive(Debug, Clone, Default)]
@@ -16,11 +15,21 @@ pub struct Options {
     pub(crate) targets: Vec<String>,
     pub(crate) weights: Option<PathBuf>,
     pub(crate) converts: bool,
-    pub(crate) embed: bool,
+    pub(crate) embed: Embed,
+    /// Only the inputs' types are wanted, so the graph's own targets are left out.
+    pub(crate) is_first_look: bool,
     /// Each parameter that is set, with its expression.
     pub(crate) settings: Vec<(String, String)>,
     pub(crate) root: Option<PathBuf>,
     pub(crate) files: Vec<(PathBuf, String)>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Embed {
+    #[default]
+    No,
+    Yes,
+    IfThereAreWeights,
 }
 
 impl Options {
@@ -49,7 +58,8 @@ impl Options {
     }
 
     /// Checks each `@weights` constant against a `.safetensors` file or a `.manifest.json`.
-    /// A relative path starts from the working directory.
+    /// A relative path starts from the working directory. It replaces the graph's own `weights`,
+    /// and `""` means none.
     #[must_use]
     pub fn weights(mut self, path: impl Into<PathBuf>) -> Self {
         self.weights = Some(path.into());
@@ -59,7 +69,7 @@ impl Options {
     /// With [`weights`](Self::weights): reads the tensors' bytes into the graph.
     #[must_use]
     pub fn embed(mut self) -> Self {
-        self.embed = true;
+        self.embed = Embed::Yes;
         self
     }
 
@@ -90,30 +100,6 @@ impl Options {
     pub fn file(mut self, path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
         self.files.push((path.into(), text.into()));
         self
-    }
-
-    /// The files of limits.
-    pub(crate) fn target_files(&self, base: &Path) -> Vec<PathBuf> {
-        self.targets.iter().filter_map(|name| files::targets::path(base, name)).collect()
-    }
-
-    /// The targets, whose paths start from `base`.
-    pub(crate) fn open_targets(&self, base: &Path) -> Result<Vec<Target>, Diagnostic> {
-        self.targets.iter().map(|name| files::targets::open(base, name)).collect()
-    }
-
-    /// The allowed codes, and the weights, whose path starts from `base`.
-    pub(crate) fn prepare(&self, base: &Path) -> Result<(Vec<Code>, Option<Weights>), Diagnostic> {
-        if self.embed && self.weights.as_ref().is_none_or(|path| path.as_os_str().is_empty()) {
-            return Err(Diagnostic::new(Code::InvalidSetting, "`embed` needs `weights`")
-                .advise("add `weights = \"path\"`, the file to take the bytes from"));
-        }
-        let allowed = self.allowed.iter().map(|word| allowable(word)).collect::<Result<_, _>>()?;
-        let path = self.weights.as_ref().filter(|path| !path.as_os_str().is_empty());
-        let weights = path.map(|path| Weights::open(base, path, self.embed));
-        let mut weights = weights.transpose()?;
-        weights.iter_mut().for_each(|weights| weights.catalog.converts = self.converts);
-        Ok((allowed, weights))
     }
 }
 

@@ -44,7 +44,11 @@ pub(crate) struct Pipeline<'a> {
     /// The dynamic sizes to fix.
     pub sizes: &'a [(&'a str, u32)],
     pub access: Access<'a>,
+    /// What is wrong with the graph's own settings.
+    pub faults: &'a [Diagnostic],
     pub trace: Option<&'a RefCell<Trace>>,
+    /// Only the trace is wanted.
+    pub only_traces: bool,
     /// The graph was made from another, so nobody wrote its sizes as they are.
     pub is_derived: bool,
     /// Shared with the graphs of its tests.
@@ -118,7 +122,9 @@ impl Pipeline<'_> {
     }
 
     pub(super) fn report(&self) -> Report {
-        Report::allowing(self.allowed.clone())
+        let mut report = Report::allowing(self.allowed.clone());
+        report.is_unseen = self.only_traces;
+        report
     }
 
     fn build(

@@ -15,7 +15,7 @@ const MAX_READINGS: usize = 8;
 
 impl Pipeline<'_> {
     /// A flat graph means what it always has. Only other text is read for expressions.
-    pub(super) fn read_text(&self, sources: &Sources) -> Outcome {
+    pub(crate) fn read_text(&self, sources: &Sources) -> Outcome {
         let (unmade, is_checked) = (RefCell::default(), !self.is_unchecked);
         if self.settings.is_empty()
             && let Some(program) = Program::flat(sources.main())
@@ -29,6 +29,7 @@ impl Pipeline<'_> {
         let mut readings = 1..MAX_READINGS;
         loop {
             let (mut report, known) = (self.report(), unmade.borrow().clone());
+            self.faults.iter().for_each(|fault| report.add(fault.clone()));
             let program = match self.program(sources, &known, &mut report) {
                 Ok(program) => program,
                 Err(error) => return Err(report.fail(error, &sources.all(), &Nowhere)),

@@ -156,6 +156,7 @@ fn classify_word(word: &str, around: &Around) -> TokenClass {
     match (around.before, word, around.after) {
         ([], "webnn_graph", _) | (["webnn_graph", _], ..) | (_, "dyn", "(") => TokenClass::Keyword,
         (_, _, "{") if Section::named(word).is_some() => TokenClass::Keyword,
+        ([.., "{" | "}" | ";"], "settings", "{") => TokenClass::Keyword,
         _ if is_keyword(word, around) => TokenClass::Keyword,
         (_, _, "(") => TokenClass::Operator,
         (_, _, "[") | ([.., "to" | "type" | "dataType", "="], ..) if is_dtype => TokenClass::Dtype,

@@ -169,6 +169,9 @@ impl<'t> Evaluator<'t> {
         values: Vec<Variable<'t>>,
         work: impl FnOnce(&mut Self) -> Eval<T>,
     ) -> Eval<T> {
+        if self.job.trace.is_some_and(|trace| trace.borrow().should_stop()) {
+            return Err(self.halt(Diagnostic::new(Code::Limit, "the text has changed")));
+        }
         let errors = self.report().error_count();
         if self.frame.is_none() && !matches!(kind, FrameKind::Round(1..)) {
             self.errors_before = errors;

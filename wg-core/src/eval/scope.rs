@@ -83,10 +83,15 @@ impl<'t> Scope<'t> {
     }
 
     pub(super) fn set(&mut self, id: VariableId, value: Value) {
+        self.set_at(id, value, self.names.variable(id).name.span);
+    }
+
+    /// `name` is where the text gives it the value.
+    fn set_at(&mut self, id: VariableId, value: Value, name: Span) {
         if let Some(trace) = self.trace
             && !matches!(value, Value::Failed)
         {
-            trace.borrow_mut().record(self.names.variable(id).name.span, &value);
+            trace.borrow_mut().record(name, &value, value.is_typed());
         }
         self.values[id.index()] = Some(value);
     }
@@ -138,7 +143,7 @@ impl<'t> Scope<'t> {
         if let Link::Assigns(id) = name.link.get()
             && self.value(id).is_some()
         {
-            self.set(id, value);
+            self.set_at(id, value, name.span);
         }
     }
 

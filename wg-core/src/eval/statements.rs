@@ -88,7 +88,10 @@ impl<'t> Evaluator<'t> {
             }
             ItemKind::Test(test) => self.add_test(test),
             ItemKind::Entry(entry) => self.give(entry),
-            ItemKind::Section(..) | ItemKind::Import(_) | ItemKind::Function(_) => Ok(()),
+            ItemKind::Section(..)
+            | ItemKind::Settings(_)
+            | ItemKind::Import(_)
+            | ItemKind::Function(_) => Ok(()),
         };
         if !self.rules.explains_errors && self.report().has_errors() {
             self.flow = Flow::Halted;

@@ -1,6 +1,7 @@
 //! `test` blocks: which there are, and the graph that each is about.
 
 use std::cell::OnceCell;
+use std::cell::{RefCell, RefMut};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -11,6 +12,7 @@ use super::{Eval, Evaluator, Job, Origins, repeated};
 use crate::diagnostic::limits::MAX_TESTS;
 use crate::diagnostic::{Code, Diagnostic, Report};
 use crate::graph::Built;
+use crate::ide::Trace;
 use crate::source::Span;
 use crate::syntax::tree::{Annotation, Call, Entry, Expr, Item, ItemKind, Section, TestBlock};
 
@@ -123,6 +125,10 @@ impl<'t> Tests<'t> {
             }
         }
         (tests, found)
+    }
+
+    pub(crate) fn trace(&self) -> Option<RefMut<'t, Trace>> {
+        self.evaluator.job.trace.map(RefCell::borrow_mut)
     }
 
     pub(crate) fn variant(&mut self, test: &Test<'t>) -> Variant {

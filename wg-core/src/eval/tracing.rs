@@ -13,14 +13,14 @@ impl Evaluator<'_> {
             let Some(span) = self.origins.span(value.place.origin, value.place.part) else {
                 continue;
             };
-            value.ty.iter().for_each(|ty| trace.record(span, ty));
+            value.ty.iter().for_each(|ty| trace.record(span, ty, true));
             if value.definition == Definition::Input {
                 trace.inputs.insert(value.name.to_string(), span.start);
             }
         }
         for output in &graph.outputs {
             let (name, ty) = (self.outputs.get(&output.name), graph[output.value].ty.as_ref());
-            name.zip(ty).into_iter().for_each(|(name, ty)| trace.record(*name, ty));
+            name.zip(ty).into_iter().for_each(|(name, ty)| trace.record(*name, ty, true));
         }
         trace.outputs.extend(self.outputs.iter().map(|(name, span)| (name.clone(), span.start)));
     }

@@ -237,6 +237,14 @@ impl Value {
         Ok(())
     }
 
+    /// Whether it is a tensor whose type is known, or a list that starts with one.
+    pub(super) fn is_typed(&self) -> bool {
+        match self {
+            Self::List(list) => list.items.first().is_some_and(Self::is_typed),
+            _ => matches!(self, Self::Tensor(Tensor { ty: Some(_), .. })),
+        }
+    }
+
     fn show(&self, f: &mut fmt::Formatter<'_>, items_left: &mut usize) -> fmt::Result {
         match self {
             Self::Number(number, _) => write!(f, "{number}"),

@@ -6,6 +6,8 @@ pub(crate) mod targets;
 mod tensors;
 
 pub(crate) use graphs::{Format, list_graphs};
+#[cfg(feature = "editor")]
+pub(crate) use sources::Used;
 pub(crate) use sources::{Access, Sources};
 pub use tensors::TensorFile;
 pub(crate) use tensors::TensorFiles;

@@ -19,6 +19,7 @@ pub(crate) struct Access<'a> {
     pub root: Option<PathBuf>,
     /// Texts that come before the disk. Of two with one path, the later holds.
     pub in_memory: &'a [(PathBuf, String)],
+    pub is_for_editor: bool,
 }
 
 /// File ids go to the graph, then to each setting, then to each used file as it is opened.
@@ -35,11 +36,13 @@ pub(crate) struct Sources<'a> {
     pub data_files: RefCell<Vec<PathBuf>>,
 }
 
-struct Used {
+pub(crate) struct Used {
     /// Without links, so that a file is known again.
-    path: PathBuf,
+    pub path: PathBuf,
     name: String,
-    text: String,
+    pub text: String,
+    /// The path in the graph's own `use` that first led here.
+    pub door: String,
 }
 
 /// A file that some text names.
@@ -115,14 +118,17 @@ impl<'a> Sources<'a> {
         self.used().map(|used| &used.path).chain(&*self.data_files.borrow()).cloned().collect()
     }
 
-    fn used(&self) -> impl Iterator<Item = &Used> {
+    pub(crate) fn used(&self) -> impl Iterator<Item = &Used> {
         self.used.get().into_iter().flatten().map_while(OnceCell::get)
+    }
+
+    fn used_as(&self, id: FileId) -> Option<&Used> {
+        self.used().nth(id.0.checked_sub(1 + self.settings.len())?)
     }
 
     /// What the paths in the text `from` start from, and what messages call the one `written`.
     fn seen_from(&self, from: FileId, written: &str) -> (Option<&Path>, String) {
-        let index = from.0.checked_sub(1 + self.settings.len());
-        let (folder, own_name) = match index.and_then(|index| self.used().nth(index)) {
+        let (folder, own_name) = match self.used_as(from) {
             Some(used) => (used.path.parent(), Some(&*used.name)),
             None => (self.access.folder.as_deref(), self.main.name),
         };
@@ -169,7 +175,12 @@ impl<'a> Sources<'a> {
                 ));
             }
         }
-        Ok(Located { path: path.map_err(|error| cannot_open(&given, &name, &error))?, name })
+        let path = path.map_err(|error| cannot_open(&given, &name, &error))?;
+        // A pipe or a device might never end, or be the editor's own.
+        if self.access.is_for_editor && !path.is_file() {
+            return Err(refuse("it is no regular file"));
+        }
+        Ok(Located { path, name })
     }
 }
 
@@ -196,7 +207,8 @@ impl Files for Sources<'_> {
                     Some(text) => check_length(text.len() as u64).map(|()| text.to_owned())?,
                     None => read_text(&path, &name)?,
                 };
-                slots[index].get_or_init(|| Used { path, name, text })
+                let door = self.used_as(from).map_or(written, |user| &user.door).to_owned();
+                slots[index].get_or_init(|| Used { path, name, text, door })
             }
         };
         Ok(Text {

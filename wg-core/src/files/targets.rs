@@ -16,10 +16,6 @@ pub(crate) fn read_dump(base: &Path, name: &str) -> Result<Option<String>, Diagn
     path(base, name).map(|path| read_text(&path, name)).transpose()
 }
 
-pub(crate) fn open(base: &Path, name: &str) -> Result<Target, Diagnostic> {
-    target(name, read_dump(base, name)?.as_deref())
-}
-
 pub(crate) fn target(name: &str, dump: Option<&str>) -> Result<Target, Diagnostic> {
     if let Some(dump) = dump {
         return Target::from_dump(name, dump);

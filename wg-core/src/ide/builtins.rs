@@ -41,11 +41,9 @@ pub(super) fn callables() -> impl Iterator<Item = Term> {
 pub(super) fn library() -> impl Iterator<Item = Term> {
     library::public().map(|entry| {
         let required = entry.arguments().into_iter().filter(|argument| !argument.contains('='));
-        Term::new(
-            entry.name,
-            Role::Callable(required.map(str::to_owned).collect()),
-            describe(entry),
-        )
+        let role = Role::Callable(required.map(str::to_owned).collect());
+        let home = Some(FileId::LIBRARY.span_of(entry.name, library::TEXT));
+        Term { home, ..Term::new(entry.name, role, describe(entry)) }
     })
 }
 

@@ -6,7 +6,7 @@ use crate::syntax::Text;
 
 impl Scopes<'_> {
     /// The scope to offer at `cursor`, where a word starts.
-    pub(super) fn offer(&mut self, text: Text, cursor: usize) -> Option<usize> {
+    pub(crate) fn offer(&mut self, text: Text, cursor: usize) -> Option<usize> {
         let before = &text.all[..cursor];
         if before.ends_with('.') && !before.ends_with("..") {
             return Some(FIELDS);
@@ -38,7 +38,7 @@ impl Scopes<'_> {
         Some(self.scope_of(sight))
     }
 
-    fn sight_at(&self, cursor: usize) -> Sight {
+    pub(crate) fn sight_at(&self, cursor: usize) -> Sight {
         let (mut start, mut found) = (0, Sight::default());
         for (range, sight) in &self.names.sights {
             if range.contains(&cursor) && range.start >= start {

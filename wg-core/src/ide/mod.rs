@@ -7,14 +7,17 @@ mod trace;
 
 use std::ops::Range;
 
-use self::scopes::Scopes;
-pub use self::trace::Trace;
+pub(crate) use self::scopes::Scopes;
+#[cfg(feature = "editor")]
+pub(crate) use self::trace::paragraph;
+pub use self::trace::{Taken, Trace, code};
 use crate::diagnostic::Report;
 use crate::resolve::{Names, Program};
-use crate::source::FileId;
+use crate::source::{FileId, Span};
 use crate::syntax::Text;
 
 /// Every name that a text defines or may use.
+#[derive(Default)]
 pub struct Glossary {
     /// Each comes after its parent.
     pub scopes: Vec<Scope>,
@@ -40,9 +43,9 @@ pub struct Term {
     pub role: Role,
     /// Its type, value or description, in Markdown.
     pub about: String,
-    /// `None` for what the text does not define, such as an operator.
-    pub definition: Option<Range<usize>>,
-    /// Everywhere else that it stands.
+    /// Where it is defined, in any file. `None` for what no text defines, such as an operator.
+    pub home: Option<Span>,
+    /// Everywhere else that it stands in the text.
     pub uses: Vec<Range<usize>>,
 }
 
@@ -69,7 +72,17 @@ pub enum Role {
 impl Term {
     fn new(name: &str, role: Role, about: impl Into<String>) -> Self {
         let (name, about) = (name.to_owned(), about.into());
-        Self { name, role, about, definition: None, uses: Vec::new() }
+        Self { name, role, about, home: None, uses: Vec::new() }
+    }
+
+    /// Its home, if that is in the text itself.
+    pub fn definition(&self) -> Option<Range<usize>> {
+        self.home.filter(|home| home.file == FileId::MAIN).map(Span::range)
+    }
+
+    /// Everywhere that it stands in the text.
+    pub fn places(&self) -> impl Iterator<Item = Range<usize>> {
+        self.definition().into_iter().chain(self.uses.iter().cloned())
     }
 }
 
@@ -85,7 +98,9 @@ impl Glossary {
         let mut glossary = scopes.finish(offered);
         for term in glossary.scopes.iter_mut().flat_map(|scope| &mut scope.terms) {
             if term.about.is_empty() {
-                term.about = trace.describe(term.definition.iter().chain(&term.uses));
+                let taken = |place: Range<usize>| trace.taken.get(&(FileId::MAIN, place.start));
+                let about = Taken::list(&mut term.places().filter_map(taken), code).join(", ");
+                term.about = about;
             }
         }
         Some(glossary)

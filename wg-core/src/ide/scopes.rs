@@ -27,8 +27,9 @@ pub(super) const FIELDS: usize = 6;
 /// What `use std::nn::{..}` can list.
 pub(super) const LIBRARY: usize = 7;
 
-pub(super) struct Scopes<'t> {
+pub(crate) struct Scopes<'t> {
     pub names: &'t Names<'t>,
+    program: &'t Program<'t>,
     scopes: Vec<Scope>,
     /// For each scope, the place of each name.
     places: Vec<HashMap<String, usize>>,
@@ -39,18 +40,22 @@ pub(super) struct Scopes<'t> {
     /// The scope with the options of each operator that is called.
     of_operators: HashMap<String, usize>,
     of_namespaces: HashMap<String, usize>,
+    /// The scope of each function that is called, though another has its name.
+    of_hidden: HashMap<usize, usize>,
 }
 
 impl<'t> Scopes<'t> {
-    pub(super) fn of(program: &Program, names: &'t Names<'t>) -> Self {
+    pub(crate) fn of(program: &'t Program<'t>, names: &'t Names<'t>) -> Self {
         let mut all = Self {
             names,
+            program,
             scopes: Vec::new(),
             places: Vec::new(),
             of_variables: Vec::new(),
             of_functions: vec![None; names.functions.count()],
             of_operators: HashMap::new(),
             of_namespaces: HashMap::new(),
+            of_hidden: HashMap::new(),
         };
         let mut parent = None;
         for title in ["builtins", "functions", "params", "declarations", "nodes"] {
@@ -67,7 +72,7 @@ impl<'t> Scopes<'t> {
             .for_each(|term| all.add(BUILTINS, term));
         builtins::fields().for_each(|term| all.add(FIELDS, term));
         for id in names.functions.in_sight(0) {
-            all.add_function(program, id, FUNCTIONS);
+            all.add_function(id, FUNCTIONS);
         }
         all.add_namespaces(program);
         all.add_variables();
@@ -110,8 +115,7 @@ impl<'t> Scopes<'t> {
     }
 
     fn define(&mut self, scope: usize, name: Word, role: Role) {
-        let definition = Some(name.span.range()).filter(|_| name.span.file == FileId::MAIN);
-        self.add(scope, Term { definition, ..Term::new(name.text, role, "") });
+        self.add(scope, Term { home: Some(name.span), ..Term::new(name.text, role, "") });
     }
 
     fn term(&mut self, scope: usize, name: &str) -> Option<&mut Term> {
@@ -125,13 +129,13 @@ impl<'t> Scopes<'t> {
             self.of_namespaces.insert(name.text.to_string(), scope);
             let about = format!("The functions of {}.", code(&import.path.text));
             // The `nn` of `std::nn` cannot be renamed.
-            let definition = Some(name.span.range()).filter(|at| at.end > import.path.span.end);
-            self.add(FUNCTIONS, Term { definition, ..Term::new(&name.text, Role::Module, about) });
+            let home = Some(name.span).filter(|at| at.end > import.path.span.end);
+            self.add(FUNCTIONS, Term { home, ..Term::new(&name.text, Role::Module, about) });
             for id in self.names.functions.of_unit(unit) {
                 if import.path.is_quoted
                     || library::find(&self.names.functions.get(id).name.text).is_some()
                 {
-                    self.add_function(program, id, scope);
+                    self.add_function(id, scope);
                 }
             }
             if !import.path.is_quoted {
@@ -145,8 +149,8 @@ impl<'t> Scopes<'t> {
         self.of_namespaces.get(name).copied()
     }
 
-    fn add_function(&mut self, program: &Program, id: FunctionId, home: usize) {
-        let function = self.names.functions.get(id);
+    fn add_function(&mut self, id: FunctionId, home: usize) {
+        let (program, function) = (self.program, self.names.functions.get(id));
         let name = function.name.word();
         let scope = self.of_functions[id.index()].unwrap_or_else(|| self.open(DECLARED));
         let (mut required, mut shown) = (Vec::new(), Vec::new());
@@ -168,10 +172,9 @@ impl<'t> Scopes<'t> {
                 about += &paragraph(&program.text(name.span.file).comment_above(name.span.start))
             }
         }
-        let definition = is_own.then(|| name.span.range());
         self.add(
             home,
-            Term { definition, ..Term::new(name.text, Role::Callable(required), about) },
+            Term { home: Some(name.span), ..Term::new(name.text, Role::Callable(required), about) },
         );
     }
 
@@ -215,7 +218,7 @@ impl<'t> Scopes<'t> {
                     return self.add_use(self.namespace(namespace.text), name);
                 }
                 self.keys(callee, word.text);
-                Some(if callee.function().is_some() { FUNCTIONS } else { BUILTINS })
+                Some(callee.function().map_or(BUILTINS, |id| self.scope_of_function(id)))
             }
             Meaning::Key(callee, name) => self.keys(callee, name),
             Meaning::Field => Some(FIELDS),
@@ -223,9 +226,37 @@ impl<'t> Scopes<'t> {
         self.add_use(scope, word);
     }
 
+    fn scope_of_function(&mut self, id: FunctionId) -> usize {
+        let name = &self.names.functions.get(id).name;
+        if self.term(FUNCTIONS, &name.text).is_some_and(|term| term.home == Some(name.span)) {
+            return FUNCTIONS;
+        }
+        self.of_hidden.get(&id.index()).copied().unwrap_or_else(|| {
+            let scope = self.add_scope(format!("hidden_{}", id.index()), None);
+            self.of_hidden.insert(id.index(), scope);
+            self.add_function(id, scope);
+            scope
+        })
+    }
+
+    #[cfg(feature = "editor")]
+    pub(crate) fn terms(&self, scope: usize) -> &[Term] {
+        &self.scopes[scope].terms
+    }
+
+    /// What a call of this name or path is of.
+    #[cfg(feature = "editor")]
+    pub(crate) fn callable(&self, written: &str) -> Option<&Term> {
+        let find = |scope: usize, name| Some(&self.terms(scope)[*self.places[scope].get(name)?]);
+        match written.split_once("::") {
+            Some((namespace, name)) => find(self.namespace(namespace)?, name),
+            None => find(FUNCTIONS, written).or_else(|| find(BUILTINS, written)),
+        }
+    }
+
     fn add_use(&mut self, scope: Option<usize>, word: Word) {
         if let Some(term) = scope.and_then(|scope| self.term(scope, word.text))
-            && term.definition != Some(word.span.range())
+            && term.definition() != Some(word.span.range())
         {
             term.uses.push(word.span.range());
         }
@@ -237,7 +268,7 @@ impl<'t> Scopes<'t> {
     }
 
     /// The scope with the named arguments of a call. An operator gets its own when first asked.
-    pub(super) fn keys(&mut self, callee: Callee, name: &str) -> Option<usize> {
+    pub(crate) fn keys(&mut self, callee: Callee, name: &str) -> Option<usize> {
         if let Some(function) = callee.function() {
             return self.of_functions[function.index()];
         }
@@ -252,7 +283,7 @@ impl<'t> Scopes<'t> {
         Some(scope)
     }
 
-    pub(super) fn finish(self, offered: Option<usize>) -> Glossary {
+    pub(crate) fn finish(self, offered: Option<usize>) -> Glossary {
         Glossary { scopes: self.scopes, offered }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::diagnostic::{Code, Diagnostic, clip};
 use crate::resolve::{Files, Program};
@@ -11,11 +12,26 @@ use crate::syntax::Text;
 
 const MAX_SHOWN: usize = 4;
 
-/// What the evaluator has noted. Offsets are in the graph's own text.
+/// What a name took at one place.
+#[derive(Default)]
+pub struct Taken {
+    /// The first few types or values that differ.
+    pub values: Vec<String>,
+    /// Whether any was a tensor.
+    pub has_tensor: bool,
+}
+
+/// What the evaluator has noted. Offsets are in the graph's own text, unless a file is given.
 #[derive(Default)]
 pub struct Trace {
-    /// The first few types or values that differ, by the offset of the name that took them.
-    taken: HashMap<usize, Vec<String>>,
+    /// By the place of the name.
+    pub taken: HashMap<(FileId, usize), Taken>,
+    /// For each test with data: where its name is, and how many of how many outputs were computed.
+    pub tests: Vec<(usize, usize, usize)>,
+    /// For each wrong expectation: where the output is named, and the reference's numbers.
+    pub corrections: Vec<(usize, String)>,
+    /// Evaluation stops once there are any.
+    pub waiting_edits: Option<Arc<AtomicUsize>>,
     /// What each `use` named: the file that has it, its path, and the file that it led to.
     uses: Vec<(FileId, String, FileId)>,
     used_texts: Vec<(FileId, String)>,
@@ -52,40 +68,47 @@ impl Trace {
         }
     }
 
-    pub(crate) fn record(&mut self, name: Span, value: &dyn Display) {
-        if name.file != FileId::MAIN {
+    pub(crate) fn record(&mut self, name: Span, value: &dyn Display, is_tensor: bool) {
+        if name.file == FileId::LIBRARY {
             return;
         }
-        let taken = self.taken.entry(name.start).or_default();
+        let taken = self.taken.entry((name.file, name.start)).or_default();
+        taken.has_tensor |= is_tensor;
         // One more than is shown tells that there are more.
-        if taken.len() <= MAX_SHOWN {
+        if taken.values.len() <= MAX_SHOWN {
             let value = value.to_string();
-            if !taken.contains(&value) {
-                taken.push(value);
+            if !taken.values.contains(&value) {
+                taken.values.push(value);
             }
         }
     }
 
-    /// What was recorded at any of these places, in Markdown.
-    pub(super) fn describe<'a>(&self, places: impl Iterator<Item = &'a Range<usize>>) -> String {
+    pub(crate) fn should_stop(&self) -> bool {
+        self.waiting_edits.as_ref().is_some_and(|edits| edits.load(Ordering::Relaxed) > 0)
+    }
+}
+
+impl Taken {
+    /// The first few values of these that differ, each as `show` makes it, and then `...`.
+    pub fn list(all: &mut dyn Iterator<Item = &Self>, show: fn(&str) -> String) -> Vec<String> {
         let mut distinct = Vec::new();
-        for value in places.filter_map(|place| self.taken.get(&place.start)).flatten() {
+        for value in all.flat_map(|taken| &taken.values) {
             if distinct.len() <= MAX_SHOWN && !distinct.contains(&value) {
                 distinct.push(value);
             }
         }
-        let mut shown = Vec::from_iter(distinct.iter().take(MAX_SHOWN).map(|value| code(value)));
+        let mut shown = Vec::from_iter(distinct.iter().take(MAX_SHOWN).map(|value| show(value)));
         shown.extend((distinct.len() > MAX_SHOWN).then(|| "...".to_owned()));
-        shown.join(", ")
+        shown
     }
 }
 
 /// A Markdown code span that the text cannot break out of.
-pub(super) fn code(text: &str) -> String {
+pub fn code(text: &str) -> String {
     format!("`{}`", clip(text).replace('`', "'"))
 }
 
 /// A user's comment as a paragraph to add, in which no tag can open.
-pub(super) fn paragraph(comment: &str) -> String {
+pub(crate) fn paragraph(comment: &str) -> String {
     if comment.is_empty() { String::new() } else { format!("\n\n{}", comment.replace('<', "&lt;")) }
 }

@@ -14,6 +14,8 @@ pub(crate) struct Bracket<'t> {
     /// The arguments so far that have ended.
     pub arguments: usize,
     pub has_named: bool,
+    /// The name of the argument that is being written.
+    pub key: Option<&'t str>,
 }
 
 #[derive(Default)]
@@ -30,8 +32,12 @@ impl<'t> Brackets<'t> {
             ("(", _) => self.open.push(Bracket { callee: Some(before), ..Bracket::default() }),
             ("[" | "{", _) => self.open.push(Bracket::default()),
             (")" | "]" | "}", _) => drop(self.open.pop()),
-            (",", Some(bracket)) => bracket.arguments += 1,
-            ("=", Some(bracket)) => bracket.has_named = true,
+            (",", Some(bracket)) => {
+                (bracket.arguments, bracket.key) = (bracket.arguments + 1, None)
+            }
+            ("=", Some(bracket)) => {
+                (bracket.has_named, bracket.key) = (true, bracket.key.or(Some(before)))
+            }
             _ => {}
         }
     }

@@ -278,7 +278,10 @@ impl<'t> Pass<'t> {
             }
             ItemKind::Effect(expr) | ItemKind::Value(expr) => self.expr(expr),
             ItemKind::Broken => self.broken(item.span),
-            ItemKind::Section(..) | ItemKind::Function(_) | ItemKind::Import(_) => {}
+            ItemKind::Section(..)
+            | ItemKind::Settings(_)
+            | ItemKind::Function(_)
+            | ItemKind::Import(_) => {}
         }
     }
 

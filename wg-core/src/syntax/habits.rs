@@ -113,7 +113,8 @@ impl Slips<'_> {
     /// `use` and `fn` stand at the top of a Rust file. The first token is at `at`.
     pub(super) fn refuse_items_above_header(self, at: usize) -> Parsed<()> {
         let word = self.found(at);
-        let is_item = matches!(word, "use" | "fn" | "test") || Section::named(word).is_some();
+        let is_item =
+            matches!(word, "use" | "fn" | "test" | "settings") || Section::named(word).is_some();
         match is_item.then(|| self.header_after(at)).flatten() {
             Some(header) => {
                 Err(error(format!("this `{word}` stands outside the graph"), self.token_span(at))

@@ -127,6 +127,7 @@ impl<'a> Reader<'a, '_> {
         }
         let kind = match rule {
             Rule::section => return self.section(children, context),
+            Rule::settings => return self.settings(children),
             Rule::function => return self.function(children).map(ItemKind::Function),
             Rule::test => return self.test(children).map(ItemKind::Test),
             Rule::conditional => return self.conditional(children, context).map(ItemKind::If),
@@ -178,7 +179,11 @@ impl<'a> Reader<'a, '_> {
         Ok(ItemKind::Section(section, self.next_body(children, inner)?))
     }
 
-    fn next_body(&mut self, children: &mut Children<'a>, context: Context) -> Parsed<Body<'a>> {
+    pub(super) fn next_body(
+        &mut self,
+        children: &mut Children<'a>,
+        context: Context,
+    ) -> Parsed<Body<'a>> {
         let body = self.expect(children, &[Rule::body, Rule::test_body])?;
         self.body(body, context, self.text.span(children.parent))
     }
@@ -456,7 +461,7 @@ fn misplaced(rule: Rule, context: Context) -> Option<&'static str> {
         (_, Context::Used) => Some("a file that a `use` names holds only `fn` and `use` items"),
         (Rule::function, _) => Some("a `fn` stands at graph level, beside `nodes`"),
         (Rule::import, _) => Some("a `use` stands at graph level, beside `nodes`"),
-        (Rule::test | Rule::section | Rule::binding, Context::Graph) => None,
+        (Rule::test | Rule::section | Rule::settings | Rule::binding, Context::Graph) => None,
         (Rule::test, _) => Some("a `test` stands at graph level, beside `nodes`"),
         (_, Context::Graph) if !is_control => {
             Some("an `if` or a `for` at graph level holds only tests")

@@ -22,9 +22,14 @@ impl Text<'_> {
             {
                 let message = format!("this is a comment here, so `{name}` is not set");
                 let warning = Diagnostic::new(Code::Misleading, message).at(*comment);
-                warnings.push(warning.advise(
-                    "give the setting to the macro, to `Options` or to `cargo wg`; to keep a comment, start it with `//`",
-                ));
+                let place = match name {
+                    "target" => "write `settings { target = \"portable\"; }` inside the graph",
+                    "weights" => "write `settings { weights = \"path\"; }` inside the graph",
+                    "allow" => "write `settings { allow = [code]; }` inside the graph",
+                    _ => "give the setting to the macro, to `Options` or to `cargo wg`",
+                };
+                let advice = format!("{place}; to keep a comment, start it with `//`");
+                warnings.push(warning.advise(advice));
             }
         }
         warnings

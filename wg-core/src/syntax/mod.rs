@@ -10,6 +10,7 @@ mod imports;
 mod items;
 mod misleading;
 mod outline;
+pub(crate) mod settings;
 mod shortcuts;
 mod slips;
 pub(crate) mod spelling;
@@ -128,10 +129,11 @@ impl<'a> Text<'a> {
         let mut reader = Reader::new(self, &defined, &mut slips);
         let file = reader.file(pairs, rule == Rule::graph_file);
         let unclosed_body = reader.unclosed_body;
-        if self.all.contains("/*") && (slips.has_errors() || !defined.has("/")) {
+        if !report.is_unseen && self.all.contains("/*") && (slips.has_errors() || !defined.has("/"))
+        {
             slips::Slips(self).refuse_block_comment()?;
         }
-        if file.is_ok() && slips.has_errors() {
+        if !report.is_unseen && file.is_ok() && slips.has_errors() {
             self.check_balance(rule, &slips, unclosed_body)?;
         }
         report.absorb(slips);

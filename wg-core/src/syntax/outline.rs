@@ -92,6 +92,7 @@ impl<'a, 'r> Reader<'a, 'r> {
             self.report.add(self.slips.unclosed_graph());
             self.unclosed_body = Some(self.text.span(self.text.all));
         }
+        super::settings::read(&items, self.report);
         self.warnings.extend(self.text.settings_in(&comments));
         Ok(File {
             warnings: std::mem::take(&mut self.warnings),

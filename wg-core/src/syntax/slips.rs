@@ -4,7 +4,7 @@ use super::habits::{PATTERN, is_rust_path};
 use super::imports::FORMS;
 use super::spelling::quote;
 use super::tree::Section;
-use super::{Lexeme, Pair, Rule, Text};
+use super::{Lexeme, Pair, Rule, Text, settings};
 use crate::diagnostic::limits::too_deep;
 use crate::diagnostic::{Code, Diagnostic, Quoted, clip, nearest};
 use crate::library;
@@ -219,20 +219,20 @@ impl<'a> Slips<'a> {
                 .expected("`fn` or `use`", at)
                 .note("a file that a `use` names holds nothing else");
         }
-        if Section::named(word).is_some() {
+        if Section::named(word).is_some() || word == settings::KEYWORD {
             return self.expected(&format!("`{{` after `{word}`"), at + word.len());
         }
         let error = self.expected(
-            "`params`, `inputs`, `consts`, `nodes`, `outputs`, `fn`, `use`, `let` or `test`",
+            "`params`, `inputs`, `consts`, `nodes`, `outputs`, `settings`, `fn`, `use`, `let` or `test`",
             at,
         );
-        let sections = Section::ALL.map(Section::keyword);
-        let by_stem = || sections.into_iter().find(|section| word.starts_with(&section[..4]));
+        let sections = Section::ALL.map(Section::keyword).into_iter().chain([settings::KEYWORD]);
+        let by_stem = || sections.clone().find(|section| word.starts_with(&section[..4]));
         match word {
             "const" => {
                 error.advise("a named value for the whole graph goes in `params { N = 4; }`")
             }
-            _ => error.suggest(nearest(word, sections).or_else(by_stem)),
+            _ => error.suggest(nearest(word, sections.clone()).or_else(by_stem)),
         }
     }
 

@@ -84,6 +84,8 @@ pub(crate) struct Item<'a> {
 
 pub(crate) enum ItemKind<'a> {
     Section(Section, Body<'a>),
+    /// Its items are read as those of `params` are.
+    Settings(Body<'a>),
     Import(Box<Import<'a>>),
     Function(Box<Function<'a>>),
     Test(Box<TestBlock<'a>>),
@@ -110,7 +112,7 @@ pub(crate) enum ItemKind<'a> {
 impl ItemKind<'_> {
     /// Whether, at graph level, it is a test or can only serve one.
     pub(crate) fn is_for_tests(&self) -> bool {
-        !matches!(self, Self::Section(..) | Self::Import(_) | Self::Function(_))
+        !matches!(self, Self::Section(..) | Self::Settings(_) | Self::Import(_) | Self::Function(_))
     }
 }
 

@@ -42,7 +42,7 @@ impl<'t> Walk<'t> {
 
     fn item(&mut self, item: &'t ItemKind<'t>) {
         match item {
-            ItemKind::Section(_, body) => self.body(body),
+            ItemKind::Section(_, body) | ItemKind::Settings(body) => self.body(body),
             ItemKind::Function(function) => {
                 self.add(function.parameters.iter().filter_map(|(_, default)| default.as_ref()));
                 self.body(&function.body);

@@ -67,7 +67,7 @@ impl<'a> Writer<'a> {
 
     fn term(&mut self, term: &Term, index: usize, items: &mut TokenStream, uses: &mut TokenStream) {
         let mut defining =
-            term.definition.iter().flat_map(|range| self.tokens.within(range.clone()));
+            term.definition().into_iter().flat_map(|range| self.tokens.within(range));
         let first = defining.next();
         let span = first.map_or_else(proc_macro::Span::call_site, |token| token.span);
         // rust-analyzer finds no uses of a keyword, so it would rename only the definition.

@@ -11,6 +11,8 @@ pub struct Report {
     errors: usize,
     allowed: Vec<Code>,
     pub speller: Speller,
+    /// Nobody will see it, so reading may go on past a fault whose echoes would mislead.
+    pub is_unseen: bool,
 }
 
 impl Report {

@@ -40,6 +40,8 @@ pub enum Setting {
     Set(usize),
     /// A pattern in `skip`.
     Skip(usize),
+    /// The `unsupported` in `skip`.
+    SkipUnsupported,
     /// `runner`.
     Runner,
 }

@@ -12,14 +12,15 @@ use self::message::messages;
 pub use self::message::{Message, Setting};
 pub use self::module::{Port, Test};
 use super::options::{Options, allowable};
-use super::{Accepted, Pipeline};
+use super::{Accepted, Opened, Pipeline};
 use crate::checks::suite::Suite;
 use crate::checks::weights::Extents;
 pub use crate::diagnostic::Code;
+use crate::diagnostic::Diagnostic;
 pub use crate::emit::blob::Blob;
 use crate::emit::blob::Terms;
 pub use crate::eval::{Parameter, ParameterValue, State};
-use crate::files::{self, Access, Format};
+use crate::files::{self, Format};
 use crate::graph::Graph;
 pub use crate::ide::{Glossary, Role, Scope, Term, Trace};
 use crate::source::{FileId, Source};
@@ -83,56 +84,60 @@ impl Request<'_> {
     fn folder(&self) -> PathBuf {
         self.base.join(self.file.and_then(|file| Path::new(file).parent()).unwrap_or(Path::new("")))
     }
+
+    fn open(&self, graph: Option<(Source, Format)>) -> Result<Opened<'_>, Vec<Message>> {
+        let about = |setting| move |error| vec![Message::about(setting, &error)];
+        let opened = Opened::new(self.options, self.base, Some(&self.folder()));
+        let mut opened = opened.map_err(about(Setting::Weights))?;
+        opened.terms.allowed.extend(self.is_model.then_some(Code::NeedsStaticSizes));
+        for (index, name) in self.targets.iter().enumerate() {
+            opened.add_target(self.base, name).map_err(about(Setting::Target(index)))?;
+        }
+        opened.obey(graph).map_err(about(Setting::Weights))?;
+        if self.skips_unsupported && opened.terms.targets.is_empty() && opened.faults.is_empty() {
+            let message = "`skip(unsupported)` needs a `target` to say what is supported";
+            let error = Diagnostic::new(Code::InvalidSetting, message);
+            return Err(about(Setting::SkipUnsupported)(error));
+        }
+        Ok(opened)
+    }
 }
 
 /// Runs every stage.
 pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
-    let (mut allowed, weights) = (request.options.prepare(request.base))
-        .map_err(|error| vec![Message::about(Setting::Weights, &error)])?;
-    allowed.extend(request.is_model.then_some(Code::NeedsStaticSizes));
-    let (mut terms, mut targets) = (Terms { allowed, targets: Vec::new() }, Vec::new());
-    for (index, &name) in request.targets.iter().enumerate() {
-        let refuse = |error| vec![Message::about(Setting::Target(index), &error)];
-        let dump = files::targets::read_dump(request.base, name).map_err(refuse)?;
-        targets.push(files::targets::target(name, dump.as_deref()).map_err(refuse)?);
-        terms.targets.push((name.to_owned(), dump));
-    }
+    let format = request.file.map_or(Format::Text, |file| Format::of_path(Path::new(file)));
+    let source = Source { text: request.text, name: request.file };
+    let is_unchecked = request.is_unchecked && request.expected.is_empty();
+    let opened = request.open(Some((source, format)).filter(|_| !is_unchecked))?;
     let mut pipeline = Pipeline {
-        allowed: terms.allowed.clone(),
-        targets,
-        is_unchecked: request.is_unchecked && request.expected.is_empty(),
+        is_unchecked,
         is_inline: request.file.is_none(),
-        catalog: weights.as_ref().map(|weights| &weights.catalog),
-        settings: &request.options.settings,
-        access: Access { folder: Some(request.folder()), ..Access::default() },
-        embeds: request.options.embed,
         skips_unsupported: request.skips_unsupported,
         is_model: request.is_model,
         trace: request.trace,
-        ..Pipeline::default()
+        ..opened.pipeline()
     };
-    let format = request.file.map_or(Format::Text, |file| Format::of_path(Path::new(file)));
-    let source = Source { text: request.text, name: request.file };
     let sets = request.options.settings.len();
     if !request.expected.is_empty() {
         expect::check(request.expected, pipeline.read(source, format).as_ref().err(), sets)?;
-        pipeline.is_unchecked = true;
+        (pipeline.is_unchecked, pipeline.faults) = (true, &[]);
     }
     let Accepted {
         graph, mut extents, warnings, parameters, states, used_files, mut suite, ..
     } = pipeline.read(source, format).map_err(|found| messages(found.into_iter(), sets))?;
 
+    let (is_checked, embeds) = (!pipeline.is_unchecked, pipeline.embeds);
+    let Opened { mut terms, weights, target_files, .. } = opened;
     if graph.refusal.is_some() || graph.is_yet_to_be_rewritten {
         terms.targets.clear();
     }
-    let terms = (!pipeline.is_unchecked).then_some(terms);
+    let terms = is_checked.then_some(terms);
     let (data, list) = weights.map(|weights| (weights.data, weights.list)).unwrap_or_default();
-    let embedded = Some(&data[..]).filter(|_| request.options.embed);
+    let embedded = Some(&data[..]).filter(|_| embeds);
     let embedded_files = renumber(embedded, [&mut extents]);
     let files_of_cases = renumber(embedded, suite.graphs.iter_mut().map(|(_, extents)| extents));
     let weights_files = data.iter().filter(|path| !embedded_files.contains(path));
     let weights_files = weights_files.cloned().chain(list).collect();
-    let target_files = request.targets.iter().map(|name| files::targets::path(request.base, name));
     Ok(Compiled {
         blob: Blob::new(&graph.json, &extents),
         model: request.is_model.then(|| Blob::of_model(&graph, &states, &extents)),
@@ -142,7 +147,7 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
         files_of_cases,
         terms,
         warnings: messages(warnings.iter(), sets),
-        target_files: target_files.flatten().collect(),
+        target_files,
         weights_files,
         embedded_files,
         parameters,

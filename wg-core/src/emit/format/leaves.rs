@@ -84,6 +84,7 @@ impl Leaves {
             }
             ItemKind::Output(output) => self.names([&output.name].into_iter().chain(&output.value)),
             ItemKind::Section(..)
+            | ItemKind::Settings(_)
             | ItemKind::If(_)
             | ItemKind::Effect(_)
             | ItemKind::Value(_)
