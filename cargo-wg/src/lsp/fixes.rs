@@ -81,7 +81,10 @@ fn correction(
 
 fn respelling(places: &Places, found: &Diagnostic) -> Option<Fix> {
     let meant = found.advice().iter().find_map(|advice| match advice {
-        Advice::Help(help) => help.strip_prefix("did you mean `")?.strip_suffix("`?"),
+        Advice::Help(help) => match help.strip_prefix("write `") {
+            Some(rest) => rest.strip_suffix('`').filter(|it| it.chars().all(char::is_alphanumeric)),
+            None => help.strip_prefix("did you mean `")?.strip_suffix("`?"),
+        },
         Advice::Note(_) => None,
     })?;
     let fix = |url: &Url, range, new: String| {
