@@ -75,3 +75,13 @@ fn the_readme_shows_a_real_error() {
         .replace("tests/ui/readme.rs", "src/main.rs");
     assert!(include_str!("../../README.md").contains(recorded.trim()), "{recorded}");
 }
+
+#[test]
+fn and_a_real_warning() {
+    let readme = include_str!("../../README.md");
+    let code = blocks(readme, "rust").next().unwrap();
+    let graph = code[code.find("webnn_graph").unwrap()..].trim_end().trim_end_matches("};");
+    let checked = check_with(&graph.replace("[3, 3]", "[3, 4]"), &Options::new()).unwrap();
+    let warning = checked.warnings().next().unwrap().message().lines().next().unwrap();
+    assert!(readme.contains(warning), "{warning}");
+}
