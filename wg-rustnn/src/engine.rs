@@ -135,7 +135,9 @@ impl run::Engine for Engine {
 impl Drop for Tensor {
     fn drop(&mut self) {
         let Device { context, spare } = &mut *self.engine.device();
-        if context.rustnn_set_tensor_capacity(&mut self.held, &[]).is_ok() {
+        // rustnn refuses a capacity that is less than the shape needs.
+        let emptied = context.rustnn_resize_tensor(&mut self.held, &[]);
+        if emptied.is_ok() && context.rustnn_set_tensor_capacity(&mut self.held, &[]).is_ok() {
             spare.push(self.held.clone());
         }
     }
@@ -144,5 +146,27 @@ impl Drop for Tensor {
 impl fmt::Debug for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Engine").finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use webnn_wg::run::Engine as _;
+
+    use super::{DataType, Engine};
+
+    #[test]
+    fn a_dropped_tensor_is_shrunk_and_comes_back_as_zeros() {
+        pollster::block_on(async {
+            let engine = Engine::new().await.unwrap();
+            for length in [8, 3, 20] {
+                let mut tensor = engine.create_tensor(DataType::Uint8, &[length]).await.unwrap();
+                assert_eq!(engine.read_tensor(&tensor).await.unwrap(), vec![0; length]);
+                engine.write_tensor(&mut tensor, &vec![7; length]).await.unwrap();
+                drop(tensor);
+                let spare = &engine.device().spare;
+                assert!(spare.len() == 1 && spare[0].shape().is_empty());
+            }
+        });
     }
 }
