@@ -121,7 +121,7 @@ fn hover(editor: &mut Editor) {
     assert_hover(editor, "gemm($0x", &["Argument", "`f32[seq, 256]`, `f32[seq, 1024]`"]);
     assert_hover(editor, "const $0w", &["`f32[1024, 256]`, `f32[256, 1024]`"]);
     assert_hover(editor, "x + enc.0/$0bias", &["`enc.0/bias`: `f32[256]`"]);
-    assert_hover(editor, "* $0type", &["`f32[]`"]);
+    assert_hover(editor, "silu($0type", &["`f32[]`"]);
     assert_hover(editor, "x.$0shape", &["sizes"]);
     assert_hover(editor, "$0gemm", &["`gemm(a, b)`", "`alpha=`"]);
     assert_hover(editor, "$0bTranspose", &["default: `false`"]);

@@ -93,6 +93,7 @@ pub(super) fn items(
         /// The graph, built on an engine for one set of sizes.
         pub struct Model<E: #run::Engine>(#inner::Model<E>);
 
+        #[allow(clippy::future_not_send)]
         impl<E: #run::Engine> Model<E> {
             /// Builds the graph with its weights, which may be dropped afterwards.
             ///
@@ -162,6 +163,7 @@ fn state(root: &TokenStream, compiled: &Compiled) -> TokenStream {
         #[doc = #listed]
         pub struct State<E: #run::Engine>(#inner::State<E>);
 
+        #[allow(clippy::future_not_send)]
         impl<E: #run::Engine> Model<E> {
             /// New state, which is all zeros.
             ///
@@ -173,6 +175,7 @@ fn state(root: &TokenStream, compiled: &Compiled) -> TokenStream {
             }
         }
 
+        #[allow(clippy::future_not_send)]
         impl<E: #run::Engine> State<E> {
             /// Makes it all zeros again.
             ///

@@ -120,7 +120,8 @@ pub fn compile(request: &Request) -> Result<Compiled, Vec<Message>> {
     let sets = request.options.settings.len();
     if !request.expected.is_empty() {
         expect::check(request.expected, pipeline.read(source, format).as_ref().err(), sets)?;
-        (pipeline.is_unchecked, pipeline.faults) = (true, &[]);
+        pipeline.is_unchecked = true;
+        pipeline.faults = &[];
     }
     let Accepted {
         graph, mut extents, warnings, parameters, states, used_files, mut suite, ..
