@@ -257,6 +257,7 @@ fn an_error_reads_the_same_in_every_edition_and_without_a_prelude() {
 #[ignore = "needs rust-analyzer"]
 fn rust_analyzer_shows_true_errors_and_no_false_ones() {
     let user = UserCrate::new("edited");
+    user.run("echo 'pollster = \"0.4\"' >>Cargo.toml && cargo check -q");
     for path in common::files_in("examples/models".as_ref(), "") {
         user.write(path.to_str().unwrap(), fs::read(&path).unwrap());
     }

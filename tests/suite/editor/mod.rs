@@ -74,7 +74,6 @@ graphs::wg_module! {
 fn a_graph_behaves_like_rust() {
     let user = UserCrate::new("in_editor");
     user.write("layers.webnn", LAYERS);
-    user.write("model_layers.webnn", include_str!("../../../examples/models/layers.webnn"));
     user.write("src/main.rs", MIXER);
     // rustc would refuse the editor's items, whose constants have no values.
     user.run("cargo check -q");
@@ -223,13 +222,12 @@ fn half_typed(editor: &mut Editor) {
 
 fn decoder(editor: &mut Editor) {
     let model = include_str!("../../../examples/models/smollm2.webnn");
-    let model = model.replace("layers.webnn", "model_layers.webnn");
     let text = format!("fn main() {{ drop(graphs::wg! {{\n{model}}}); }}");
     editor.set_text(&text);
     assert_eq!(editor.diagnostics(), []);
     assert_hover(editor, "project($0gate", &["`f32[1, seq, 1536]`"]);
     assert_hover(editor, "$0cumulativeSum", &["`cumulativeSum(input, axis=...)`"]);
-    let renamed = editor.renamed("let $0h = gather", "state");
+    let renamed = editor.renamed("let $0h = nn::embedding", "state");
     assert_eq!(renamed, Some(with_word(&text, "h", "state")));
     assert_offers(editor, "axis = 1, ex$0clusive", &["exclusive", "reversed"], &["h", "relu"]);
 }
