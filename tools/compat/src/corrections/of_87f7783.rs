@@ -4,6 +4,7 @@ use release_87f7783::check;
 
 use super::Correction;
 use crate::difference::Difference;
+use crate::reading::Mode;
 
 const FOUND_LET: &str = "`use` or `test`, found `let`";
 
@@ -105,8 +106,20 @@ pub const CORRECTIONS: &[Correction] = &[
                 "an index is one number",
                 "an object has no field",
                 "operator `kind`",
+                "]: kind: ",
             ];
             refusal_in(difference).is_some_and(|(_, shown)| old.iter().any(|it| shown.contains(it)))
+        },
+    },
+    Correction {
+        reason: "unchecked, a call of a variable that holds a function was an operator of that name",
+        explains: |_, sample, mode| {
+            let calls_a_variable = |error: &release_87f7783::Diagnostic| {
+                let name = error.message().split('`').nth(1).unwrap_or_default();
+                error.code() == "unknown_op" && has_variable(&sample.text, name)
+            };
+            matches!(mode, Mode::Parse)
+                && check(&sample.text).is_err_and(|found| found.errors().any(calls_a_variable))
         },
     },
     Correction {
@@ -197,8 +210,12 @@ fn assigns_among_entries(text: &str) -> bool {
 }
 
 fn has_variable(text: &str, name: &str) -> bool {
+    let mut headers =
+        text.split("fn ").skip(1).filter_map(|rest| rest.split_once('(')?.1.split(')').next());
+    let is_argument = |argument: &str| argument.split('=').next().map(str::trim) == Some(name);
     let text = text.replace(' ', "");
-    ["let", "let[", "const"].iter().any(|keyword| text.contains(&format!("{keyword}{name}")))
+    headers.any(|header| header.split(',').any(is_argument))
+        || ["let", "let[", "const", "for"].iter().any(|it| text.contains(&format!("{it}{name}")))
 }
 
 fn warns(difference: &Difference, code: &str) -> bool {
