@@ -118,7 +118,9 @@ pub const CORRECTIONS: &[Correction] = &[
                 let name = error.message().split('`').nth(1).unwrap_or_default();
                 error.code() == "unknown_op" && has_variable(&sample.text, name)
             };
-            matches!(mode, Mode::Parse)
+            let waives =
+                matches!(mode, Mode::Check { allowed, .. } if allowed.contains(&"unknown_op"));
+            (matches!(mode, Mode::Parse) || waives)
                 && check(&sample.text).is_err_and(|found| found.errors().any(calls_a_variable))
         },
     },
