@@ -88,6 +88,7 @@ pub(super) fn items(
 
         /// What [`Model::run`] gives. The elements are in row-major order.
         #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq)]
+        #[allow(clippy::derive_partial_eq_without_eq)]
         pub struct Outputs { #(#output_docs pub #output_names: #root::__private::Vec<#output_elements>,)* }
 
         /// The graph, built on an engine for one set of sizes.
