@@ -56,6 +56,23 @@ fn its_paths_are_as_confined_as_those_of_use() {
     assert!(parse_wg_text(&tiny).is_ok() && check_with(&tiny, &Options::new().weights("")).is_ok());
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_out_of_the_root_is_refused_unread() {
+    let folder = tempfile::tempdir().unwrap();
+    let (root, outside) = (folder.path().join("root"), folder.path().join("outside"));
+    std::fs::create_dir(&root).unwrap();
+    // Reading it would be `invalid_weights`.
+    std::fs::write(&outside, "no weights").unwrap();
+    std::fs::write(root.join("a.index.json"), r#"{"weight_map": {"w": "1.safetensors"}}"#).unwrap();
+    std::fs::write(root.join("b.weights"), "").unwrap();
+    for (named, link) in [("a.index.json", "1.safetensors"), ("b.weights", "b.manifest.json")] {
+        std::os::unix::fs::symlink(&outside, root.join(link)).unwrap();
+        let text = with(&format!("weights = {named:?};"));
+        assert_eq!(codes(&check_with(&text, &Options::new().root(&root))), ["unreadable_file"]);
+    }
+}
+
 #[test]
 fn a_callers_weights_replace_its_own_and_the_rest_adds() {
     let checked = check_file(FILE, &Options::new().embed()).unwrap();

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use wg_runtime::weights::Permit;
+
 use super::options::{Embed, allowable};
 use super::{Options, Pipeline};
 use crate::checks::targets::Target;
@@ -58,13 +60,13 @@ impl<'a> Opened<'a> {
         let mut opened =
             Self { options, access, terms, targets, target_files, weights: None, faults };
         if let Some(path) = options.weights.as_ref().filter(|path| !path.as_os_str().is_empty()) {
-            opened.open_weights(base, path)?;
+            opened.open_weights(&|_| Ok(()), base, path)?;
         }
         Ok(opened)
     }
 
-    fn open_weights(&mut self, base: &Path, path: &Path) -> Result<(), Diagnostic> {
-        let weights = Weights::open(base, path, self.options.embed != Embed::No)?;
+    fn open_weights(&mut self, permit: Permit, base: &Path, path: &Path) -> Result<(), Diagnostic> {
+        let weights = Weights::open_if(permit, base, path, self.options.embed != Embed::No)?;
         self.weights.insert(weights).catalog.converts = self.options.converts;
         Ok(())
     }
@@ -113,15 +115,7 @@ impl<'a> Opened<'a> {
                 self.add_target(&folder, value)?;
             }
             Key::Weights if self.options.weights.is_some() || value.is_empty() => {}
-            Key::Weights => {
-                permit(value)?;
-                self.open_weights(&folder, value.as_ref())?;
-                // A shard may be a link that leads out of the root.
-                for file in self.weights_files() {
-                    let within = file.strip_prefix(&folder).unwrap_or(&file).to_string_lossy();
-                    permit(&within).inspect_err(|_| self.weights = None)?;
-                }
-            }
+            Key::Weights => self.open_weights(&permit, &folder, value.as_ref())?,
         }
         Ok(())
     }
@@ -143,12 +137,8 @@ impl<'a> Opened<'a> {
         }
     }
 
-    fn weights_files(&self) -> Vec<PathBuf> {
-        let files = self.weights.as_ref().map(|it| [&it.data[..], it.list.as_slice()].concat());
-        files.unwrap_or_default()
-    }
-
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        [&self.target_files[..], &self.weights_files()].concat()
+        let weights = self.weights.iter().flat_map(|it| it.data.iter().chain(&it.list));
+        self.target_files.iter().chain(weights).cloned().collect()
     }
 }

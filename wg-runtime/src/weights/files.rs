@@ -17,16 +17,21 @@ pub struct Files {
     pub data: Vec<PathBuf>,
 }
 
+/// Says whether a file may be opened, by its path as it would be written.
+pub type Permit<'a> = &'a dyn Fn(&str) -> Result<(), Diagnostic>;
+
 /// A file's path, and what messages call it.
-struct Location {
+struct Location<'a> {
     path: PathBuf,
     name: String,
+    permit: Permit<'a>,
 }
 
-impl Location {
+impl Location<'_> {
     fn beside(&self, file: impl AsRef<Path>) -> Self {
         let join = |path: &Path| path.parent().unwrap_or(path).join(&file);
-        Self { path: join(&self.path), name: join(self.name.as_ref()).display().to_string() }
+        let name = join(self.name.as_ref()).display().to_string();
+        Self { path: join(&self.path), name, permit: self.permit }
     }
 
     /// The file `stem` + `ending` in the same folder, whatever the case of its ending.
@@ -48,14 +53,24 @@ impl Location {
         invalid(&self.name, why)
     }
 
+    fn on_disk(&self) -> Result<OnDisk, Diagnostic> {
+        (self.permit)(&self.name)?;
+        OnDisk::open(&self.path, &self.name)
+    }
+
+    fn read_text(&self) -> Result<String, Diagnostic> {
+        (self.permit)(&self.name)?;
+        read_text(&self.path, &self.name)
+    }
+
     /// The file's first bytes, and its length.
     fn open(&self) -> Result<(Vec<u8>, u64), Diagnostic> {
-        let file = OnDisk::open(&self.path, &self.name)?;
+        let file = self.on_disk()?;
         Ok((safetensors::start(&file, &self.name)?, file.length()))
     }
 
     fn read_safetensors(&self) -> Result<Listing, Diagnostic> {
-        safetensors::read(&OnDisk::open(&self.path, &self.name)?, &self.name)
+        safetensors::read(&self.on_disk()?, &self.name)
     }
 }
 
@@ -67,16 +82,27 @@ fn strip_ending<'a>(name: &'a str, ending: &str) -> Option<&'a str> {
 impl Files {
     /// Opens `written`, a path from `base`. Without `needs_data`, a manifest will do alone.
     pub fn open(base: &Path, written: &Path, needs_data: bool) -> Result<Self, Diagnostic> {
-        let file = Location { path: base.join(written), name: written.display().to_string() };
+        Self::open_if(&|_| Ok(()), base, written, needs_data)
+    }
+
+    /// The same, but `permit` is asked before each file is read: a shard may be a link to anywhere.
+    pub fn open_if(
+        permit: Permit,
+        base: &Path,
+        written: &Path,
+        needs_data: bool,
+    ) -> Result<Self, Diagnostic> {
+        let file =
+            Location { path: base.join(written), name: written.display().to_string(), permit };
         let file_name = written.file_name().unwrap_or_default().to_string_lossy();
         let model = |stem| match strip_ending(stem, ".manifest") {
             None if stem.eq_ignore_ascii_case("manifest") => "model",
             shorter => shorter.unwrap_or(stem),
         };
         if strip_ending(&file_name, ".safetensors").is_some() {
-            Self::of_safetensors(file.path, file.name)
+            Self::single(file)
         } else if let Some(stem) = strip_ending(&file_name, ".json") {
-            let text = read_text(&file.path, &file.name)?;
+            let text = file.read_text()?;
             let listing = match manifest::read(&text, &file.name) {
                 // Hugging Face puts a variant after the word, as in `m.safetensors.index.fp16.json`.
                 Err(_)
@@ -96,7 +122,7 @@ impl Files {
             file.open()?;
             let list = (file.sibling(model(stem), ".manifest.json"))
                 .or_else(|error| file.sibling("manifest", ".json").map_err(|_| error))?;
-            let listing = manifest::read(&read_text(&list.path, &list.name)?, &list.name);
+            let listing = manifest::read(&list.read_text()?, &list.name);
             let listing = listing.map_err(|why| list.invalid(why))?;
             Self::with_manifest(list, listing, Some(file))
         } else {
@@ -108,7 +134,10 @@ impl Files {
 
     /// `name` is what messages call the file.
     pub fn of_safetensors(path: PathBuf, name: String) -> Result<Self, Diagnostic> {
-        let file = Location { path, name };
+        Self::single(Location { path, name, permit: &|_| Ok(()) })
+    }
+
+    fn single(file: Location) -> Result<Self, Diagnostic> {
         let catalog = Catalog::new(&file.name, vec![file.read_safetensors()?]);
         Ok(Self { catalog, list: None, data: vec![file.path] })
     }

@@ -10,7 +10,7 @@ mod shards;
 mod source;
 
 pub use catalog::{Catalog, Element, PACKED_MARKER, Stored, Whereabouts};
-pub use files::Files;
+pub use files::{Files, Permit};
 pub use loaded::Weights;
 pub use neighbours::{Likeness, Unread};
 pub use source::{Extent, Source};
