@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use super::{Subject, UsedFile, used_files};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::driver::{Opened, Options, Pipeline};
 use crate::files::{Format, Sources, Weights};
 use crate::ide::Trace;
@@ -38,8 +38,9 @@ impl Analysis {
         };
         let trace = RefCell::new(Trace::default());
         trace.borrow_mut().waiting_edits = waiting_edits;
-        // Whoever runs its tests will embed the weights.
-        let embeds = opened.weights.is_some();
+        // Whoever runs its tests will have fetched the weights, and embed them.
+        let is_awaited = opened.faults.iter().any(|fault| fault.kind() == Code::OddWeights);
+        let embeds = opened.weights.is_some() || is_awaited;
         let pipeline = Pipeline { trace: Some(&trace), embeds, ..opened.pipeline() };
         let sources = Sources::new(source, &[], &pipeline.access);
         let outcome = match subject.is_functions() {

@@ -1,6 +1,7 @@
 //! No text and no message ends the server.
 
 use std::fs;
+use std::time::Instant;
 
 use serde_json::json;
 
@@ -50,11 +51,17 @@ fn each_example_model_is_typed_in() {
     let names = paths.iter().map(|path| path.file_name().unwrap().to_str().unwrap());
     let files = Vec::from_iter(names.zip(texts.iter().map(String::as_str)));
     assert!(files.len() > 5);
-    for (file, _) in &files {
-        [false, true]
-            .iter()
-            .for_each(|closes| type_in(&mut Editor::with(&files, &json!({})), file, *closes));
-    }
+    let type_all = |closes| {
+        for (file, _) in &files {
+            let start = Instant::now();
+            type_in(&mut Editor::with(&files, &json!({})), file, closes);
+            println!("{file}: {:.0?}", start.elapsed());
+        }
+    };
+    std::thread::scope(|scope| {
+        scope.spawn(|| type_all(false));
+        type_all(true);
+    });
 }
 
 #[test]

@@ -73,8 +73,10 @@ fn an_error_comes_and_goes_and_shows_at_the_call() {
 
 #[test]
 fn a_missing_checkpoint_is_only_a_warning() {
-    let found = Editor::of(&[("net.webnn", NET), ("lib.webnn", LIB)]).diagnostics("net.webnn");
-    assert_eq!(Vec::from_iter(found.iter().map(|it| &it["severity"])), [2]);
+    for net in [NET, &NET.replace("y = 0.5;", "y = reference();")] {
+        let found = Editor::of(&[("net.webnn", net), ("lib.webnn", LIB)]).diagnostics("net.webnn");
+        assert_eq!(Vec::from_iter(found.iter().map(|it| &it["severity"])), [2]);
+    }
 }
 
 #[test]
