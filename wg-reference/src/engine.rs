@@ -36,13 +36,6 @@ fn require_fit(found: usize, wanted: usize, what: &str) -> Result<(), Error> {
     }
 }
 
-fn byte_length(data_type: DataType, shape: &[usize]) -> u64 {
-    let bits = shape
-        .iter()
-        .fold(data_type.bits().into(), |all: u64, size| all.saturating_mul(*size as u64));
-    bits.div_ceil(8)
-}
-
 impl wg_runtime::Engine for Engine {
     type Graph = Built;
     type Tensor = Held;
@@ -57,7 +50,7 @@ impl wg_runtime::Engine for Engine {
     }
 
     async fn create_tensor(&self, data_type: DataType, shape: &[usize]) -> Result<Held, Error> {
-        zeros(byte_length(data_type, shape)).map(Held)
+        zeros(data_type.byte_length(shape)).map(Held)
     }
 
     async fn write_tensor(&self, tensor: &mut Held, bytes: &[u8]) -> Result<(), Error> {
@@ -79,7 +72,7 @@ impl wg_runtime::Engine for Engine {
         for (Held(bytes), input) in inputs.iter().zip(plan.inputs()) {
             require_fit(
                 bytes.len(),
-                byte_length(input.data_type(), input.shape()) as usize,
+                input.data_type().byte_length(input.shape()) as usize,
                 "bytes",
             )?;
         }

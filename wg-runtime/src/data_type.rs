@@ -130,9 +130,9 @@ impl DataType {
 
     /// The bytes that a tensor of this shape takes. It saturates far above any valid tensor.
     #[doc(hidden)]
-    pub fn byte_length(self, shape: &[u32]) -> u64 {
-        let bits = element_count(shape).saturating_mul(self.bits().into());
-        bits.div_ceil(8)
+    pub fn byte_length<Size: Copy + TryInto<u64>>(self, shape: &[Size]) -> u64 {
+        let sizes = shape.iter().map(|&size| size.try_into().unwrap_or(u64::MAX));
+        sizes.fold(self.bits().into(), u64::saturating_mul).div_ceil(8)
     }
 }
 

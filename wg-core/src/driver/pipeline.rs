@@ -218,10 +218,13 @@ impl Pipeline<'_> {
     /// The engine rewrites a model at the sizes that it is built for. So a rewrite that needs a size
     /// to be static is tried at the maxima.
     fn check_model_on_rustnn(&self, built: &mut Built) {
+        let chosen = model::chosen(&built.graph);
+        if chosen.is_empty() || built.report.has_errors() {
+            return self.check_or_mark(built);
+        }
         let (graph, report) = (built.graph.clone(), built.report.clone());
         self.check_or_mark(built);
-        let chosen = model::chosen(&graph);
-        if report.has_errors() || !built.report.has_errors() || chosen.is_empty() {
+        if !built.report.has_errors() {
             return;
         }
         let maxima = Vec::from_iter(chosen.iter().map(|it| (it.name(), it.bounds().most as u32)));

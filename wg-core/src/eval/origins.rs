@@ -132,16 +132,17 @@ impl Locator for Origins<'_> {
 
     fn explain(&self, origin: Origin, mut diagnostic: Diagnostic) -> Diagnostic {
         if let Some((call, name, _)) = self.library_call(origin) {
-            let before = &library::TEXT[..self.own_span(origin, Part::Whole).start];
-            let number = before.matches('\n').count();
-            let line = library::TEXT.lines().nth(number).unwrap_or_default().trim();
+            diagnostic =
+                diagnostic.note(format_args!("the call is `nn::{name}({})`", call.shown_values()));
             // That one is about all of the graph.
             if diagnostic.kind() != Code::UnreadWeights {
-                diagnostic = diagnostic.about(format_args!("nn::{name}"));
+                let before = &library::TEXT[..self.own_span(origin, Part::Whole).start];
+                let number = before.matches('\n').count();
+                let line = library::TEXT.lines().nth(number).unwrap_or_default().trim();
+                diagnostic = diagnostic
+                    .about(format_args!("nn::{name}"))
+                    .note(format_args!("line {} of `std::nn` is `{line}`", number + 1));
             }
-            diagnostic = diagnostic
-                .note(format_args!("the call is `nn::{name}({})`", call.shown_values()))
-                .note(format_args!("line {} of `std::nn` is `{line}`", number + 1));
         }
         self.frames(origin).fold(diagnostic, |diagnostic, frame| frame.explain(diagnostic))
     }

@@ -5,6 +5,9 @@
 #[cfg(test)]
 mod page;
 
+#[cfg(test)]
+pub(crate) use self::page::require_current;
+
 use std::sync::LazyLock;
 
 pub(crate) const PATH: &str = "std::nn";

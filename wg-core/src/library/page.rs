@@ -39,14 +39,19 @@ fn page() -> String {
     page
 }
 
-#[test]
-fn reference_page_is_current() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/library.md");
+/// Holds `docs/{file}` to what it is generated as, or under `UPDATE_DOCS` rewrites it.
+pub(crate) fn require_current(file: &str, page: &str) {
+    let path = format!("{}/../docs/{file}", env!("CARGO_MANIFEST_DIR"));
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, page()).unwrap();
+        std::fs::write(&path, page).unwrap();
     }
     let committed = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(committed == page(), "docs/library.md is stale; its first line says how to update it");
+    assert!(committed == page, "docs/{file} is stale; its first lines say how to update it");
+}
+
+#[test]
+fn reference_page_is_current() {
+    require_current("library.md", &page());
 }
 
 #[test]

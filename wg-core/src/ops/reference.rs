@@ -93,15 +93,7 @@ fn spellings(param: &Param) -> String {
 
 #[test]
 fn reference_page_is_current() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/operators.md");
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, page()).unwrap();
-    }
-    let committed = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(
-        committed == page(),
-        "docs/operators.md is stale; its first lines say how to update it"
-    );
+    crate::library::require_current("operators.md", &page());
 }
 
 #[test]

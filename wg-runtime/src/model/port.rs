@@ -57,7 +57,7 @@ impl Port {
     }
 
     pub(super) fn byte_length(&self) -> u64 {
-        (self.length() as u64 * u64::from(self.data_type.bits())).div_ceil(8)
+        self.data_type.byte_length(&self.shape)
     }
 
     pub(super) fn misfit(&self, why: fmt::Arguments) -> Error {
