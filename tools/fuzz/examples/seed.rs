@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+const CASE_FILES: &str =
+    "authoring browser dynamic edges fixtures language library numbers settings state";
+
 const MANIFEST: &str = r#"{"endianness": "little", "tensors": {
   "fc.weight": {"dataType": "float32", "shape": [4, 2], "byteOffset": 8, "byteLength": 32},
   "fc.bias": {"byteOffset": 40, "byteLength": 8}}}"#;
@@ -22,7 +25,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let folder = fuzz.join("corpus").join(target);
         fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(name), contents))
     };
-    for file in ["authoring", "browser", "dynamic", "edges", "fixtures", "language", "numbers"] {
+    for file in CASE_FILES.split(' ') {
         for line in
             fs::read_to_string(fuzz.join(format!("../../tests/cases/{file}.jsonl")))?.lines()
         {
