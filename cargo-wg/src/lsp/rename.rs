@@ -18,7 +18,9 @@ fn renamable<'v>(view: &'v View, offset: usize) -> Result<(&'v Term, Range<usize
     let (term, range) = view.term_at(offset).ok_or_else(|| refuse("there is no name here"))?;
     let is_library =
         view.workspace.documents().get(&view.file.url).is_some_and(|it| it.is_library());
-    if is_library || term.home.is_none_or(|home| home.file == FileId::LIBRARY) {
+    if term.role == Role::Field && term.home.is_none() && term.about.is_empty() {
+        Err(refuse(format!("several records have a field {}", Quoted(&term.name))))
+    } else if is_library || term.home.is_none_or(|home| home.file == FileId::LIBRARY) {
         Err(refuse(format!("{} belongs to the language", Quoted(&term.name))))
     } else if term.name.contains('{') {
         Err(refuse("a name with holes stands for several"))

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use lsp_types::{TextDocumentPositionParams, Url};
-use wg_core::editor::{FileId, Outline, Taken, Term};
+use wg_core::editor::{FileId, Outline, Role, Taken, Term};
 use wg_core::{Token, TokenClass, tokenize};
 
 use super::workspace::{File, Workspace};
@@ -70,9 +70,9 @@ impl<'a> View<'a> {
         taken(self.workspace, &self.file.url, starts)
     }
 
-    /// The same, wherever a term stands.
+    /// The same, wherever a term stands. A field is noted where it is read, and not at its home.
     pub fn taken_by(&self, term: &Term) -> Vec<&'a Taken> {
-        match term.home.filter(|home| home.file != FileId::MAIN) {
+        match term.home.filter(|home| home.file != FileId::MAIN && term.role != Role::Field) {
             None => self.taken_at(&Vec::from_iter(term.places().map(|place| place.start))),
             Some(home) => match self.file_of(home.file) {
                 Some(file) => taken(self.workspace, &file.url, &[home.start]),

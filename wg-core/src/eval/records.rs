@@ -87,6 +87,7 @@ impl<'t> Evaluator<'t> {
                 value
             }
         };
+        self.scope.note(Span { start: span.end.saturating_sub(field.len()), ..span }, &value);
         if let Value::Failed = value { Err(Failed) } else { Ok(value) }
     }
 

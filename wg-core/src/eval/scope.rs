@@ -88,12 +88,17 @@ impl<'t> Scope<'t> {
 
     /// `name` is where the text gives it the value.
     fn set_at(&mut self, id: VariableId, value: Value, name: Span) {
+        self.note(name, &value);
+        self.values[id.index()] = Some(value);
+    }
+
+    /// Tells the trace, if there is one, what the name at this place came to.
+    pub(super) fn note(&self, name: Span, value: &Value) {
         if let Some(trace) = self.trace
             && !matches!(value, Value::Failed)
         {
-            trace.borrow_mut().record(name, &value, value.is_typed());
+            trace.borrow_mut().record(name, value, value.is_typed());
         }
-        self.values[id.index()] = Some(value);
     }
 
     pub(super) fn add_parameter(&mut self, id: VariableId, value: Value) {

@@ -70,7 +70,7 @@ impl<'t> Scopes<'t> {
         builtins::callables()
             .chain(builtins::data_types())
             .for_each(|term| all.add(BUILTINS, term));
-        builtins::fields().for_each(|term| all.add(FIELDS, term));
+        all.add_fields();
         for id in names.functions.in_sight(0) {
             all.add_function(id, FUNCTIONS);
         }
@@ -120,6 +120,20 @@ impl<'t> Scopes<'t> {
 
     fn term(&mut self, scope: usize, name: &str) -> Option<&mut Term> {
         Some(&mut self.scopes[scope].terms[*self.places[scope].get(name)?])
+    }
+
+    /// Which record is before a `.` is not known here, so only a key that one record has is a home.
+    fn add_fields(&mut self) {
+        builtins::fields().for_each(|term| self.add(FIELDS, term));
+        let records = self.names.records.iter().filter(|record| !record.is_option);
+        for (key, _) in records.flat_map(|record| record.fields) {
+            let Some(known) = self.term(FIELDS, &key.text) else {
+                self.define(FIELDS, key.word(), Role::Field);
+                continue;
+            };
+            let keys = known.home.take().into_iter().chain([key.span]);
+            known.uses.extend(keys.filter(|key| key.file == FileId::MAIN).map(|key| key.range()));
+        }
     }
 
     fn add_namespaces(&mut self, program: &Program) {

@@ -74,6 +74,8 @@ pub(crate) struct Sight {
 /// Where a record is written.
 pub(crate) struct RecordSite<'t> {
     pub fields: &'t [(Name<'t>, Expr<'t>)],
+    /// It is written as an operator's option, so its keys are data.
+    pub is_option: bool,
     /// The variables from outside it that its fields name.
     pub captures: Vec<VariableId>,
 }

@@ -435,7 +435,11 @@ impl<'t> Pass<'t> {
         self.named_in_record.iter_mut().for_each(|outer| outer.extend(&named));
         first.link.set(Link::Opens(self.names.records.len() as u32));
         let captures = named.into_iter().map(VariableId::new).collect();
-        self.names.records.push(RecordSite { fields, captures });
+        self.names.records.push(RecordSite {
+            fields,
+            captures,
+            is_option: self.context.may_be_text,
+        });
     }
 
     fn link_to(&mut self, callee: Callee) -> Link {

@@ -199,6 +199,37 @@ fn completion_and_signatures() {
 }
 
 #[test]
+fn a_records_fields_are_names_too() {
+    let net = r#"webnn_graph "g" v2 {
+      use "lib.webnn";
+      params { C = config(); D = {rows: 3}; }
+      inputs { x: f32[C.rows, C.inner.width, D.rows, config().inner.width]; }
+      nodes { y = relu(x, metadata = {width: 1}); }
+      outputs { y; }
+    }"#;
+    let lib = "fn config() { {rows: 2, inner: {width: 384}} }";
+    let mut editor = Editor::of(&[("net.webnn", net), ("lib.webnn", lib)]);
+    editor.open("lib.webnn");
+    assert_eq!(editor.at("hover", "net.webnn", "C.inner.wi$0dth")["contents"]["value"], "`384`");
+    let key = editor.at("definition", "net.webnn", ").inner.wi$0dth");
+    assert_eq!(key["range"]["start"], editor.place("lib.webnn", "$0width")["position"]);
+    assert!(editor.at("definition", "net.webnn", "D.ro$0ws").is_null());
+    let offered = strings(&editor.at("completion", "net.webnn", "C.$0rows")["items"], "label");
+    assert_eq!(offered, ["shape", "dtype", "width", "rows", "inner"]);
+
+    let mut rename = |file, place| {
+        let mut params = editor.place(file, place);
+        params["newName"] = json!("size");
+        let response = editor.try_ask("textDocument/rename", params);
+        response.result.inspect(|edit| editor.apply(edit)).is_some()
+    };
+    assert!(!rename("net.webnn", "D.$0rows") && !rename("lib.webnn", "$0rows"));
+    assert!(rename("lib.webnn", "$0width"));
+    assert_eq!(editor.texts["net.webnn"], net.replace(".width", ".size"));
+    assert_eq!(editor.texts["lib.webnn"], lib.replace("width", "size"));
+}
+
+#[test]
 fn each_fix_gives_the_text_back() {
     let mut editor = editor();
     for (right, wrong) in [
